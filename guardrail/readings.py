@@ -10,7 +10,7 @@ from guardrail.logic.tree import Formula
 Span = tuple[int, int]
 Origin = Literal["user", "tool", "fact", "assumed"]
 ClaimKind = Literal["statement", "universal", "limit"]
-ClauseKind = Literal["courtesy", "outside", "unclear"]
+ClauseKind = Literal["courtesy", "aside", "outside", "unsupported", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Premise:
     origin: Origin
     quote: str | None = None
     message: int | None = None  # index into the conversation's history
+    about: str | None = None  # the person, item or record; None for what holds of every case
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Claim:
     span: Span | None = None  # offsets into the answer; None for a claim given as a formula
     when: Formula | None = None
     kind: ClaimKind = "statement"
+    about: str | None = None
 
 
 @dataclass(frozen=True)

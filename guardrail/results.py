@@ -52,6 +52,7 @@ class ListedPremise(Record):
     text: str
     origin: Literal["user", "tool", "fact", "assumed"]
     quote: str | None = None
+    about: str | None = None
 
 
 class ListedClaim(Record):
@@ -78,6 +79,7 @@ class Finding(Record):
     reason: str
     quote: str
     span: tuple[int, int] | None = None
+    about: str | None = None  # the person, item or record, where a conversation has several
     claim: ListedClaim | None = None
     explanation: str
     rules: list[CitedRule] = []
@@ -88,6 +90,13 @@ class Finding(Record):
     questions: list[Question] = []
     set_aside: list[ListedPremise] = []
     readings: list[ListedReading] = []
+
+
+class Aside(Record):
+    """Advice or a remark that was let through without a proof."""
+
+    quote: str
+    span: tuple[int, int] | None = None
 
 
 class PolicyStamp(Record):
@@ -103,6 +112,7 @@ class Result(Record):
     translator: str
     premises: list[ListedPremise] = []
     findings: list[Finding] = []
+    asides: list[Aside] = []
     warnings: list[str] = []
 
     @computed_field  # type: ignore[prop-decorator]

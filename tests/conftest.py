@@ -25,7 +25,8 @@ settings.load_profile("seeded")
 def no_outside_model(monkeypatch):
     """A client that a test forgets to point somewhere reaches only a closed loopback port."""
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    for name in ("OPENAI_API_KEY", "GUARDRAIL_MODEL", "GUARDRAIL_MODEL_KEY"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

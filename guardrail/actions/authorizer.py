@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from guardrail.actions.arguments import BadArgument, read_arguments
 from guardrail.actions.decisions import Decision, Reason
 from guardrail.actions.situation import Impossible, Situation, Situations, fits
+from guardrail.actions.together import judge_calls
 from guardrail.citations import cite, cite_text
-from guardrail.conversation import RawMessage, ToolCall, parse_json, read_messages
+from guardrail.conversation import Message, RawMessage, ToolCall, parse_json, read_messages
+from guardrail.facts.tool_facts import Known, ToolFacts, key_of
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import TRUE, Formula, Value, conjuncts, variables_in
 from guardrail.logic.values import spell, to_json
+from guardrail.models.gateway import Gateway
 from guardrail.policy.model import Action, Policy
 from guardrail.results import CitedRule, JsonValue, PolicyStamp
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.reasoner import Reasoner
-from guardrail.tool_facts import Known, ToolFacts, key_of
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,24 @@ class Authorizer:
         self._prepared = {tool: self._prepare(a) for tool, a in self.policy.actions.items()}
         self._cite = cache(lambda constraint: cite(theory, constraint, {}))
 
+    def authorize_all(
+        self,
+        calls: Sequence[ToolCall],
+        facts: Mapping[str, object],
+        history: Sequence[Message],
+        gateway: Gateway | None = None,
+    ) -> list[Decision]:
+        """The calls of one reply, each decided in the light of those before it."""
+        decide = partial(self.authorize, gateway=gateway)
+        return list(judge_calls(decide, self.origins, calls, history, facts))
+
     def authorize(
         self,
         tool: object,
         arguments: object,
         facts: Mapping[str, object] | None,
         messages: Iterable[RawMessage] | None,
+        gateway: Gateway | None = None,
     ) -> Decision:
         call = as_call(tool, arguments)
         history = () if messages is None else read_messages(messages)

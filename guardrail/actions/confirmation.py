@@ -9,12 +9,12 @@ from guardrail.actions.authorizer import Authorizer, as_call
 from guardrail.actions.decisions import Confirmation, Problem
 from guardrail.actions.situation import Impossible, Situation, Situations
 from guardrail.conversation import ToolCall
+from guardrail.facts.tool_facts import Known
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import Case, Formula, Op, Var, constant, rewrite, variables_in, walk
 from guardrail.logic.values import spell
 from guardrail.policy.model import Property
 from guardrail.solver.engine import OutOfBudget
-from guardrail.tool_facts import Known
 
 
 def confirm(

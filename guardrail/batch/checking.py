@@ -16,8 +16,9 @@ from guardrail.batch.columns import plain
 from guardrail.batch.turns import Turn
 from guardrail.errors import GuardrailError, InputError, UnavailableError
 from guardrail.files import read_bytes, write_atomically
-from guardrail.guard import Guard
+from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy, digest
+from guardrail.translation.settings import ReaderSettings
 
 _DISTRIBUTION = "policy-guardrail"
 _UNDATED = "The record has no time, so the date of the conversation is not known."
@@ -27,12 +28,12 @@ _LATEST_IN_SECONDS = 1e11  # a larger Unix time is in milliseconds
 class Checker:
     """`facts` hold for every record that does not give its own."""
 
-    def __init__(self, guard: Guard, facts: dict[str, str]) -> None:
-        self.guard, self.facts = guard, facts
-        self.policy: Policy = guard._policy
-        origins = guard._authorizer.origins
+    def __init__(self, pipeline: Pipeline, facts: dict[str, str]) -> None:
+        self.pipeline, self.facts = pipeline, facts
+        self.policy: Policy = pipeline.policy
+        origins = pipeline.authorizer.origins
         origins.given(facts)  # a fault in these, or in the model's settings, is no record's fault
-        self.translator = guard._translation().name
+        self.translator = pipeline.translator().name
         self._clocks = origins.clocks
         self._names = {plain(name): name for name in self.policy.variables}
 
@@ -59,7 +60,7 @@ class Checker:
             return {"error": f"{turn.place}: {turn.error}"}
         facts = self._facts(turn)
         try:
-            result = self.guard.check(messages=turn.messages[: turn.index + 1], facts=facts)
+            result = self.pipeline.check(messages=turn.messages[: turn.index + 1], facts=facts)
         except GuardrailError as error:
             if not isinstance(error, InputError) or any(d.file for d in error.diagnostics):
                 raise  # the run's trouble, such as a model that is down: a rerun tries again
@@ -98,18 +99,23 @@ class Job:
 
     files: tuple[tuple[str, bytes], ...] = field(repr=False)
     digest: str
-    options: tuple[tuple[str, Any], ...]
+    reader: ReaderSettings
+    draft: bool
     facts: tuple[tuple[str, str], ...]
     release: str
 
     @classmethod
-    def of(cls, checker: Checker, options: dict[str, Any]) -> Job:
+    def of(cls, checker: Checker) -> Job:
         folder = checker.policy.folder
         names = ("policy.yaml", "review.json", *checker.policy.documents)
         files = tuple(
             (name, read_bytes(folder / name)) for name in names if (folder / name).exists()
         )
-        settings = (tuple(options.items()), tuple(checker.facts.items()))
+        settings = (
+            checker.pipeline.reader,
+            not checker.pipeline.stamp.approved,
+            tuple(checker.facts.items()),
+        )
         return cls(files, checker.policy.digest, *settings, _release())
 
 
@@ -128,7 +134,7 @@ def _checker(job: Job) -> Checker:
     with tempfile.TemporaryDirectory(prefix="guardrail-") as folder:
         for name, content in job.files:
             write_atomically(Path(folder, name), content)
-        guard = Guard(folder, **dict(job.options))
-    if guard.policy.digest != job.digest:
+        pipeline = Pipeline(folder, job.reader, draft=job.draft)
+    if pipeline.stamp.digest != job.digest:
         raise UnavailableError("the policy changed while it was being sent to the workers")
-    return Checker(guard, dict(job.facts))
+    return Checker(pipeline, dict(job.facts))

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from guardrail.batch import workers
 from guardrail.batch.checking import Checker, Job
@@ -31,7 +30,6 @@ _TURNS_FOR_A_PROCESS = 100  # fewer are checked sooner than it starts
 @dataclass(frozen=True)
 class Batch:
     checker: Checker
-    options: dict[str, Any]  # those of the checker's Guard, for workers to make their own
     sources: Sequence[Source]
     columns: Columns
     workers: int | None = None
@@ -44,7 +42,7 @@ class Batch:
         self, out: Path | None, report: Path | None, csv: Path | None, advance: Callable[[], None]
     ) -> Summary:
         """Lines that `out` already holds are not checked again, but count like the rest."""
-        stamp, vocabulary = self.checker.guard.policy, self.checker.policy.variables
+        stamp, vocabulary = self.checker.pipeline.stamp, self.checker.policy.variables
         summary = Summary(stamp)
         with ExitStack() as stack:
             page = report and stack.enter_context(Report("Transcript check", stamp, LABELS))
@@ -73,12 +71,12 @@ class Batch:
             yield turn, line
 
     def _check(self, turns: Iterator[Turn]) -> Checked:
-        checker, options = self.checker, self.options
+        checker, reader = self.checker, self.checker.pipeline.reader
         if self.scheduler:
-            return on_cluster(turns, Job.of(checker, options), self.scheduler, self.workers)
-        if options.get("requests") or options.get("replies"):
+            return on_cluster(turns, Job.of(checker), self.scheduler, self.workers)
+        if reader.requests or reader.replies:
             return workers.here(turns, checker)
-        if options.get("model"):
+        if reader.model:
             return workers.in_threads(turns, checker, self.workers or MODEL_WORKERS)
         count = self.workers
         if count is None:
@@ -86,4 +84,4 @@ class Batch:
             turns, count = chain(first, turns), len(first) // _TURNS_FOR_A_PROCESS
         if count <= 1:
             return workers.here(turns, checker)
-        return workers.in_processes(turns, Job.of(checker, options), count)
+        return workers.in_processes(turns, Job.of(checker), count)

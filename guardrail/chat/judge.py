@@ -3,32 +3,20 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
-from guardrail.actions.decisions import Decision
-from guardrail.chat.calls import MAX_CALLS, judge_calls
 from guardrail.chat.handling import Action, Facts, FactSource, Handling, sternest
 from guardrail.chat.log import DecisionLog, logger
-from guardrail.chat.report import Attempt, Report
+from guardrail.chat.report import Attempt, JudgedCall, Report
 from guardrail.chat.wire import Draft
-from guardrail.conversation import Message, RawMessage, parse_json
+from guardrail.conversation import Message, parse_json
 from guardrail.errors import Diagnostic, GuardrailError, InputError
+from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy
-from guardrail.results import PolicyStamp, Result
-from guardrail.tool_facts import ToolFacts
 
-
-class Checker(Protocol):
-    @property
-    def policy(self) -> PolicyStamp: ...
-
-    def check(self, *, answer: str, messages: Iterable[RawMessage], facts: Facts) -> Result: ...
-
-    def authorize(
-        self, tool: str, arguments: Any, *, facts: Facts, messages: Iterable[RawMessage]
-    ) -> Decision: ...
+MAX_CALLS = 128
 
 
 @dataclass
@@ -48,17 +36,17 @@ class Judge:
 
     def __init__(
         self,
-        checker: Checker,
+        checker: Pipeline,
         policy: Policy,
         handling: Handling,
         log: DecisionLog,
         facts: FactSource | None = None,
     ) -> None:
-        if not checker.policy.approved:
+        if not checker.stamp.approved:
             message = f"the policy `{policy.name}` is a draft, so it cannot guard a chatbot"
             raise InputError(Diagnostic(message, help="approve it with `guardrail review`"))
         self.policy, self.handling, self.facts = policy, handling, facts
-        self._checker, self._log, self._origins = checker, log, ToolFacts(policy)
+        self._checker, self._log, self._origins = checker, log, checker.authorizer.origins
         if not callable(facts):
             self.merged(facts)
 
@@ -77,8 +65,13 @@ class Judge:
             if self.policy.actions and draft.calls:
                 if len(draft.calls) > MAX_CALLS:
                     raise InputError(f"the reply has more than {MAX_CALLS} tool calls")
-                authorize, known = self._checker.authorize, (turn.history, turn.facts)
-                calls = list(judge_calls(authorize, self._origins, draft.calls, *known))
+                decisions = self._checker.authorizer.authorize_all(
+                    draft.calls, turn.facts, turn.history
+                )
+                calls = [
+                    JudgedCall(tool=call.name, arguments=call.arguments, decision=decision)
+                    for call, decision in zip(draft.calls, decisions, strict=True)
+                ]
         except Exception as error:  # whatever went wrong, the draft was not checked
             return self.failed(turn, error, draft.text, choice)
         action: Action = sternest(
@@ -98,12 +91,12 @@ class Judge:
 
     def record(self, turn: Turn, attempt: Attempt) -> Attempt:
         turn.attempts.append(attempt)
-        stamp = self._checker.policy
+        stamp = self._checker.stamp
         self._log.add(turn.id, stamp, turn.messages, turn.facts, attempt, enforced=turn.enforced)
         return attempt
 
     def report(self, turn: Turn) -> Report:
-        stamp = self._checker.policy
+        stamp = self._checker.stamp
         return Report(id=turn.id, policy=stamp, enforced=turn.enforced, attempts=turn.attempts)
 
 

@@ -32,22 +32,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (
-    check.check,
-    extract.extract,
-    bedrock.import_,
-    bedrock.export,
-    review.review,
-    review.approve,
-    analysis.lint,
-    analysis.test,
-    analysis.diff,
-    batch.batch,
-    serve.serve,
-    actions.prove,
-    actions.audit,
-):
-    app.command(command.__name__.rstrip("_"))(command)
+for module in (check, extract, bedrock, review, analysis, batch, serve, actions):
+    for command in module.COMMANDS:
+        app.command(command.__name__.rstrip("_"))(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from guardrail.actions.proofs import Checked, Proofs
-from guardrail.batch.audit.episodes import Audit
+from guardrail.audit.episodes import Audit
 from guardrail.cli.output import field, print_rule, say
 from guardrail.logic.values import spell
 from guardrail.results import JsonValue

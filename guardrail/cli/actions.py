@@ -72,13 +72,13 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Check the tool calls in traces or transcripts against a policy."""
-    from guardrail.batch.audit.job import headline, run_audit
+    from guardrail.audit.job import headline, run_audit
     from guardrail.batch.columns import Columns
     from guardrail.cli.action_output import print_audit
     from guardrail.cli.output import print_json
-    from guardrail.guard import Guard
+    from guardrail.pipeline import Pipeline
 
-    authorizer = Guard(policy, draft=draft)._authorizer
+    authorizer = Pipeline(policy, draft=draft).authorizer
     found = run_audit(
         authorizer, traces, Columns.parse(column or []), options.facts_from(fact), report
     )
@@ -87,3 +87,6 @@ def audit(
     else:
         print_audit(found, headline(found))
     raise typer.Exit(0 if found.ok else 1)
+
+
+COMMANDS = (prove, audit)

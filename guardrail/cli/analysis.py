@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from guardrail.cli import options
 from guardrail.errors import InputError
+
+if TYPE_CHECKING:
+    from guardrail.translation.settings import ReaderSettings
 
 
 def lint(policy: options.PolicyName, json: options.Json = False) -> None:
@@ -29,46 +32,30 @@ def lint(policy: options.PolicyName, json: options.Json = False) -> None:
     raise typer.Exit(0 if clean else 1)
 
 
+@options.with_reader()
 def test(
     policy: options.PolicyName,
     confirm: Annotated[
         bool, Option("--confirm", help="Go through the proposed cases, and add them to cases.yaml.")
     ] = False,
     json: options.Json = False,
-    embedder: options.Embedder = None,
-    model: options.Model = None,
-    base_url: options.BaseUrl = None,
-    readings: options.Readings = 3,
-    timeout: options.Timeout = 60,
-    cache: options.Cache = None,
-    requests: options.Requests = None,
-    replies: options.Replies = None,
+    *,
+    reader: ReaderSettings,
 ) -> None:
     """Run a policy's cases.yaml, and propose the cases that it lacks."""
     from guardrail.cli.analysis_output import confirm_proposals, print_report
     from guardrail.cli.output import print_json
-    from guardrail.guard import Guard
     from guardrail.onboarding.approval import own_folder
     from guardrail.onboarding.testing.report import Examination
+    from guardrail.pipeline import Pipeline
 
     if confirm and json:
         raise InputError("--confirm asks questions, so it cannot go with --json")
-    guard = Guard(
-        own_folder(policy) if confirm else policy,
-        draft=True,
-        embedder=embedder,
-        model=model,
-        base_url=base_url,
-        readings=readings,
-        timeout=timeout,
-        cache=cache,
-        requests=requests,
-        replies=replies or (),
-    )
-    examination = Examination(guard)
+    pipeline = Pipeline(own_folder(policy) if confirm else policy, reader, draft=True)
+    examination = Examination(pipeline)
     if confirm:
         confirm_proposals(examination)
-        examination = Examination(guard)
+        examination = Examination(pipeline)
     report = examination.report()
     if json:
         print_json(report)
@@ -94,3 +81,6 @@ def diff(
     else:
         print_comparison(comparison)
     raise typer.Exit(0 if comparison.equivalent else 1)
+
+
+COMMANDS = (lint, test, diff)

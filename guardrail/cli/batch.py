@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -13,10 +13,14 @@ from typer import Argument, Option
 from guardrail.cli import options
 from guardrail.errors import Diagnostic, InputError
 
+if TYPE_CHECKING:
+    from guardrail.translation.settings import ReaderSettings
+
 MAX_WORKERS = 1024
 _MOST_SHOWN = 5
 
 
+@options.with_reader()
 def batch(
     policy: options.PolicyName,
     transcripts: Annotated[
@@ -64,14 +68,8 @@ def batch(
     ] = None,
     draft: options.Draft = False,
     json: options.Json = False,
-    embedder: options.Embedder = None,
-    model: options.Model = None,
-    base_url: options.BaseUrl = None,
-    readings: options.Readings = 3,
-    timeout: options.Timeout = 60,
-    cache: options.Cache = None,
-    requests: options.Requests = None,
-    replies: options.Replies = None,
+    *,
+    reader: ReaderSettings,
 ) -> None:
     """Check every answer in chat logs, and write a report."""
     from guardrail.batch.checking import Checker
@@ -80,27 +78,16 @@ def batch(
     from guardrail.batch.sources import opened
     from guardrail.batch.summary import read_failures
     from guardrail.cli.output import print_json
-    from guardrail.guard import Guard
+    from guardrail.pipeline import Pipeline
 
     failures, columns = read_failures(fail_on or []), Columns.parse(column or [])
-    outputs = [path for path in (out, report, csv, requests) if path]
+    outputs = [path for path in (out, report, csv, reader.requests) if path]
     _check_outputs(outputs, out)
-    if scheduler and (requests or replies):
+    if scheduler and (reader.requests or reader.replies):
         raise InputError("--requests and --replies are for one machine; leave out --scheduler")
-    settings: dict[str, Any] = {
-        "draft": draft,
-        "embedder": embedder,
-        "model": model,
-        "base_url": base_url,
-        "readings": readings,
-        "timeout": timeout,
-        "cache": cache,
-        "requests": requests,
-        "replies": tuple(replies or ()),
-    }
-    checker = Checker(Guard(policy, **settings), options.facts_from(fact))
-    with opened(transcripts, skip=[*outputs, *(replies or ())]) as sources:
-        job = Batch(checker, settings, sources, columns, workers, scheduler)
+    checker = Checker(Pipeline(policy, reader, draft=draft), options.facts_from(fact))
+    with opened(transcripts, skip=[*outputs, *reader.replies]) as sources:
+        job = Batch(checker, sources, columns, workers, scheduler)
         with _progress(job.turns()) as advance:
             summary = job.run(out, report, csv, advance)
     totals = summary.as_json()
@@ -188,3 +175,6 @@ def _print_agreement(expected: dict[str, Any]) -> None:
         ("False VALID", expected["false_valid"], expected["not_valid"]),
     ):
         field(label, f"{part:,} of {whole:,} ({percent(part, whole)})")
+
+
+COMMANDS = (batch,)

@@ -87,3 +87,6 @@ def export(
         typer.echo(text, nl=False)
     if lost := left_out(theory):
         say(f"This format has no place for: {', '.join(lost)}.", "yellow", err=True)
+
+
+COMMANDS = (import_, export)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
@@ -10,7 +10,11 @@ from typer import Option
 from guardrail.cli import options
 from guardrail.errors import Diagnostic, InputError
 
+if TYPE_CHECKING:
+    from guardrail.translation.settings import ReaderSettings
 
+
+@options.with_reader()
 def check(
     policy: options.PolicyName,
     question: Annotated[str | None, Option(metavar="TEXT", help="What the user asked.")] = None,
@@ -27,39 +31,25 @@ def check(
     ] = "statement",
     draft: options.Draft = False,
     json: options.Json = False,
-    embedder: options.Embedder = None,
-    model: options.Model = None,
-    base_url: options.BaseUrl = None,
-    readings: options.Readings = 3,
-    timeout: options.Timeout = 60,
-    cache: options.Cache = None,
-    requests: options.Requests = None,
-    replies: options.Replies = None,
+    *,
+    reader: ReaderSettings,
 ) -> None:
     """Check one answer, or one formula, against a policy."""
     from guardrail.cli.output import print_json, print_result
-    from guardrail.guard import Guard
+    from guardrail.pipeline import Pipeline
 
     if answer is None and claim is None:
         help = "pass --question and --answer, or --claim"
         raise InputError(Diagnostic("there is nothing to check", help=help))
-    guard = Guard(
-        policy,
-        draft=draft,
-        embedder=embedder,
-        model=model,
-        base_url=base_url,
-        readings=readings,
-        timeout=timeout,
-        cache=cache,
-        requests=requests,
-        replies=replies or (),
-    )
-    result = guard.check(
+    pipeline = Pipeline(policy, reader, draft=draft)
+    result = pipeline.check(
         question, answer, facts=options.facts_from(fact), claim=claim, when=when, kind=kind
     )
     if json:
         print_json(result)
     else:
-        print_result(result, guard._policy.variables)
+        print_result(result, pipeline.policy.variables)
     raise typer.Exit(0 if result.ok else 1)
+
+
+COMMANDS = (check,)

@@ -142,3 +142,6 @@ def _print_report(report: dict[str, Any]) -> None:
     if pending := Counter(report["pending"].values()):
         field("To review", ", ".join(f"{count} {status}" for status, count in pending.items()))
         say(f"Next: guardrail review {shlex.quote(report['folder'])} --web")
+
+
+COMMANDS = (extract,)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -12,6 +15,10 @@ from guardrail.errors import Diagnostic, InputError
 PolicyName = Annotated[str, Argument(metavar="POLICY", help="A policy folder, or example:NAME.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Draft = Annotated[bool, Option("--draft", help="Allow a policy that is not approved.")]
+Translator = Annotated[
+    Literal["embedded", "model"] | None,
+    Option("--translator", help="Who reads answers. embedded sends text nowhere."),
+]
 Embedder = Annotated[
     Path | None, Option("--embedder", metavar="DIR", help="Load the embedder from this folder.")
 ]
@@ -22,7 +29,7 @@ BaseUrl = Annotated[
     str | None, Option("--base-url", metavar="URL", help="The model's OpenAI-compatible endpoint.")
 ]
 Readings = Annotated[
-    int, Option("--readings", metavar="N", help="How many readings to ask the model for.")
+    int, Option("--readings", metavar="N", help="Pass an answer only if N readings agree.")
 ]
 Timeout = Annotated[
     float, Option("--timeout", metavar="SECONDS", help="How long to wait for the model's reply.")
@@ -38,6 +45,45 @@ Replies = Annotated[
     list[Path] | None,
     Option("--replies", metavar="FILE", help="Take the model's replies from here. Repeatable."),
 ]
+
+Command = Callable[..., None]
+_READER = {
+    "translator": (Translator, None),
+    "embedder": (Embedder, None),
+    "model": (Model, None),
+    "base_url": (BaseUrl, None),
+    "readings": (Readings, 3),
+    "timeout": (Timeout, 60),
+    "cache": (Cache, None),
+    "requests": (Requests, None),
+    "replies": (Replies, None),
+}
+
+
+def with_reader(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Give a command the options that say who reads. It gets them as one `reader` argument."""
+    names = [name for name in _READER if name not in without]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            from guardrail.translation.settings import ReaderSettings
+
+            chosen = {name: given.pop(name) for name in names}
+            chosen["replies"] = tuple(chosen.get("replies") or ())
+            command(**given, reader=ReaderSettings(**chosen))
+
+        signature = inspect.signature(command, locals={"ReaderSettings": None}, eval_str=True)
+        parameters = [p for p in signature.parameters.values() if p.name != "reader"]
+        for name in names:
+            annotation, default = _READER[name]
+            kind = inspect.Parameter.KEYWORD_ONLY
+            parameters.append(inspect.Parameter(name, kind, default=default, annotation=annotation))
+        run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in parameters}
+        return run
+
+    return decorate
 
 
 def facts_from(pairs: list[str] | None) -> dict[str, str]:

@@ -71,3 +71,6 @@ def approve(
     approved = conclude(desk)
     partial = not all_ and desk.review.pending(desk.policy)
     raise typer.Exit(0 if approved or partial else 1)
+
+
+COMMANDS = (review, approve)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import math
 import os
 import re
 from collections.abc import Callable
@@ -16,11 +15,13 @@ from guardrail.cli import options
 from guardrail.errors import Diagnostic, InputError
 
 if TYPE_CHECKING:
-    from guardrail.guard import Guard
+    from guardrail.pipeline import Pipeline
+    from guardrail.translation.settings import ReaderSettings
 
 _MODEL_THREADS = 32  # they mostly wait for the model; the embedded translator computes
 
 
+@options.with_reader(without=("requests", "replies"))
 def serve(
     policies: Annotated[
         list[str],
@@ -51,12 +52,8 @@ def serve(
     queue: Annotated[
         int, Option(metavar="N", min=1, help="Hold this many requests; more get status 503.")
     ] = 256,
-    embedder: options.Embedder = None,
-    model: options.Model = None,
-    base_url: options.BaseUrl = None,
-    readings: options.Readings = 3,
-    timeout: options.Timeout = 60,
-    cache: options.Cache = None,
+    *,
+    reader: ReaderSettings,
 ) -> None:
     """Serve checks over HTTP, and guard a chatbot as its proxy.
 
@@ -67,47 +64,37 @@ def serve(
     from guardrail.chat.handling import FALLBACK, Handling
     from guardrail.chat.log import DecisionLog
     from guardrail.cli.output import say
-    from guardrail.guard import Guard
+    from guardrail.pipeline import Pipeline
     from guardrail.server import running
     from guardrail.server.app import build_app
     from guardrail.server.upstream import Upstream
 
-    if not 0 < timeout < math.inf:
-        raise InputError(f"the timeout must be above 0 seconds, not {timeout}")
     text = FALLBACK if fallback is None else fallback
     handling = Handling(_actions(on or []), strict, observe, text, rewrites)
     key, chatbot = running.secret("GUARDRAIL_API_KEY"), None
     if upstream is not None:
         its_key = running.secret("GUARDRAIL_UPSTREAM_KEY")
-        chatbot = Upstream(upstream, its_key, timeout, lend_callers_key=key is None)
+        chatbot = Upstream(upstream, its_key, reader.timeout, lend_callers_key=key is None)
 
-    def load(policy: str) -> Guard:
-        guard = Guard(
-            policy,
-            embedder=embedder,
-            model=model,
-            base_url=base_url,
-            readings=readings,
-            timeout=timeout,
-            cache=cache,
-        )
+    def load(policy: str) -> Pipeline:
+        pipeline = Pipeline(policy, reader)
         # A translator that cannot start should fail now, not in front of a customer.
-        if model is None:
-            guard.check("What is the policy?", "It covers your case.")
+        if reader.model is None:
+            pipeline.check("What is the policy?", "It covers your case.")
         else:
-            guard._translation()
-        return guard
+            pipeline.translator()
+        return pipeline
 
     with running.listen(host, port, keyed=key is not None) as listener:
-        guards = _by_name(policies, load)
-        threads = _MODEL_THREADS if model else os.cpu_count() or 1
+        pipelines = _by_name(policies, load)
+        threads = _MODEL_THREADS if reader.model else os.cpu_count() or 1
         app = build_app(
-            guards, handling, DecisionLog(log), chatbot, key=key, capacity=queue, threads=threads
+            pipelines, handling, DecisionLog(log), chatbot, key=key, capacity=queue, threads=threads
         )
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         server = running.server_for(app)
         running.stop_on_signals(server)
-        say(f"Serving {', '.join(guards)} at {running.url_of(listener)}")
+        say(f"Serving {', '.join(pipelines)} at {running.url_of(listener)}")
         if chatbot:
             verb = "Observing" if observe else "Guarding"
             say(f"{verb} the chatbot: set the client's base URL to {running.url_of(listener)}/v1")
@@ -116,17 +103,17 @@ def serve(
         server.run([listener])
 
 
-def _by_name(arguments: list[str], load: Callable[[str], Guard]) -> dict[str, Guard]:
-    guards = {}
+def _by_name(arguments: list[str], load: Callable[[str], Pipeline]) -> dict[str, Pipeline]:
+    pipelines = {}
     for argument in arguments:
         renamed = None if Path(argument).exists() else re.fullmatch(r"([\w.-]+)=(.+)", argument)
-        guard = load(renamed[2] if renamed else argument)
-        name = renamed[1] if renamed else guard.policy.name
-        if name in guards:
+        pipeline = load(renamed[2] if renamed else argument)
+        name = renamed[1] if renamed else pipeline.policy.name
+        if name in pipelines:
             help = "give one another name, with NAME=POLICY"
             raise InputError(Diagnostic(f"two policies are named `{name}`", help=help))
-        guards[name] = guard
-    return guards
+        pipelines[name] = pipeline
+    return pipelines
 
 
 def _actions(pairs: list[str]) -> dict[str, str]:
@@ -136,3 +123,6 @@ def _actions(pairs: list[str]) -> dict[str, str]:
                 Diagnostic(f"--on `{pair}` has no action", help="write VERDICT=ACTION")
             )
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+COMMANDS = (serve,)

@@ -7,12 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from guardrail.documents.document import Document
+from guardrail.english.quantities import quantities
+from guardrail.english.units import infer_unit
 from guardrail.logic import english
 from guardrail.logic.tree import Formula, Label, Var, variables_in, walk
 from guardrail.onboarding.extraction.vocabulary import words
 from guardrail.policy.model import Quote, Rule, Variable, Vocabulary
-from guardrail.text.quantities import quantities
-from guardrail.text.units import infer_unit
 
 _STEM = 5  # letters; enough to join "approval" and "approved"
 _NEARLY_AS_GOOD = 0.7

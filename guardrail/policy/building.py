@@ -169,6 +169,10 @@ class _Builder:
             self._fault((*where, "otherwise"), message, "add `role: outcome`, or use `assume`")
         if shape.from_ and role != "trusted":
             self._fault((*where, "from"), f"`{name}` has `from`", "give it `role: trusted`")
+        for value in shape.value_phrases:
+            if value not in (("false",) if type_.kind == "bool" else type_.values):
+                help = "list an enum's values here, or `false` for a bool"
+                self._fault((*where, "value_phrases"), f"`{name}` has no value `{value}`", help)
         variable = Variable(
             name=name,
             type=type_,
@@ -177,6 +181,8 @@ class _Builder:
             unit=shape.unit,
             values=shape.values,
             examples=tuple(shape.examples),
+            phrases=tuple(shape.phrases),
+            value_phrases={value: tuple(ways) for value, ways in shape.value_phrases.items()},
             assume=self._value(shape.assume, type_, (*where, "assume")),
             otherwise=self._value(shape.otherwise, type_, (*where, "otherwise")),
             constant=shape.constant,

@@ -40,8 +40,11 @@ def of_formula(formula: Formula) -> str:
 def of_variable(variable: Variable) -> str:
     origin = variable.taken_from
     type_ = variable.type
+    # A key that format 1 lacked enters the digest only when it is set.
+    later = {"phrases": variable.phrases, "value_phrases": dict(variable.value_phrases)}
     return digest(
         {
+            **{key: value for key, value in later.items() if value},
             "type": type_.kind,
             "range": [_value(type_.min), _value(type_.max)],
             "values": {value: _text(about) for value, about in variable.values.items()},

@@ -45,6 +45,8 @@ class Variable:
     unit: str | None = None
     values: Mapping[str, str] = field(default_factory=dict)  # an enum's values, described
     examples: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()  # the ways of naming it or, for a bool, of saying that it holds
+    value_phrases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     assume: Value | None = None
     otherwise: Value | None = None
     constant: bool = False

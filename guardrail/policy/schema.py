@@ -76,6 +76,10 @@ class VariableShape(Shape):
         BeforeValidator(_described, json_schema_input_type=dict[str, str | None] | list[str]),
     ] = {}
     examples: Texts = []
+    phrases: Texts = Field([], description="Ways of naming it, or of saying that a bool holds")
+    value_phrases: dict[str, Texts] = Field(
+        {}, description="Ways of saying each value of an enum, or `false` of a bool"
+    )
     assume: Text | None = Field(None, description="An input's value when nobody speaks of it")
     otherwise: Text | None = Field(None, description="An outcome's value when no rule assigns one")
     constant: bool = Field(False, description="It does not change between an agent's steps")

@@ -20,7 +20,7 @@ from guardrail.chat.handling import Handling
 from guardrail.chat.log import DecisionLog, logger
 from guardrail.chat.loop import APIS
 from guardrail.errors import InputError
-from guardrail.guard import Guard
+from guardrail.pipeline import Pipeline
 from guardrail.server import bedrock
 from guardrail.server.gate import Gate, Refusal, read_body
 from guardrail.server.metrics import Metrics
@@ -34,7 +34,7 @@ _APPLY = "/guardrail/{name:path}/version/{version}/apply"  # an ARN holds a slas
 
 
 def build_app(
-    guards: Mapping[str, Guard],
+    guards: Mapping[str, Pipeline],
     handling: Handling,
     log: DecisionLog,
     upstream: Upstream | None,

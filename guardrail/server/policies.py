@@ -16,7 +16,7 @@ from guardrail.chat.steps import Json, Work
 from guardrail.chat.wire import only
 from guardrail.conversation import read_messages
 from guardrail.errors import Diagnostic, InputError, UnavailableError, suggest
-from guardrail.guard import Guard
+from guardrail.pipeline import Pipeline
 from guardrail.results import Result
 from guardrail.server.gate import Refusal
 from guardrail.server.metrics import Metrics
@@ -27,21 +27,21 @@ _RECORD_KEYS = (*_ARGUMENTS, "policy")
 
 @dataclass(frozen=True)
 class Served:
-    guard: Guard
+    guard: Pipeline
     judge: Judge
 
 
 class Policies:
     def __init__(
         self,
-        guards: Mapping[str, Guard],
+        guards: Mapping[str, Pipeline],
         handling: Handling,
         log: DecisionLog,
         metrics: Metrics,
         threads: int,
     ) -> None:
         self.served = {
-            name: Served(guard, Judge(guard, guard._policy, handling, log))
+            name: Served(guard, Judge(guard, guard.policy, handling, log))
             for name, guard in guards.items()
         }
         self._metrics = metrics
@@ -92,7 +92,7 @@ def _refuse_misspelling(record: Json) -> None:
 
 
 def _turn(record: Json) -> tuple[Turn, str]:
-    """The history and the answer of a record that `Guard.check` has accepted."""
+    """The history and the answer of a record that `Pipeline.check` has accepted."""
     messages, answer = list(record.get("messages") or ()), record.get("answer")
     if record.get("question"):
         messages.append({"role": "user", "content": record["question"]})

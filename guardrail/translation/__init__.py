@@ -14,6 +14,10 @@ class Translator(Protocol):
     @property
     def name(self) -> str: ...
 
+    def estimate(self, conversation: Conversation) -> tuple[int, int]:
+        """The requests, and about how many tokens, that a first reading sends."""
+        ...
+
     def read(self, conversation: Conversation) -> list[Reading]:
         """One or more rival readings, each of which has been through the checks."""
         ...

@@ -14,13 +14,13 @@ from functools import cached_property
 from itertools import accumulate
 
 from guardrail.conversation import Conversation, Message
+from guardrail.english.clauses import clauses, plain, sentences
+from guardrail.english.quantities import Quantity, quantities
 from guardrail.logic.parser import FormulaError
 from guardrail.logic.tree import TRUE, Formula, conjuncts, variables_in
 from guardrail.logic.types import check
 from guardrail.policy.model import Vocabulary
 from guardrail.readings import Claim, Clause, Premise, Reading, Span
-from guardrail.text.clauses import clauses, plain, sentences
-from guardrail.text.quantities import Quantity, quantities
 from guardrail.translation import wording
 from guardrail.translation.numbers import (
     Grounding,

@@ -32,6 +32,9 @@ class ModelTranslator:
     def name(self) -> str:
         return f"model:{self._gateway.settings.model}"
 
+    def estimate(self, conversation: Conversation) -> tuple[int, int]:
+        return 1, (len(self._system) + len(_as_data(conversation))) // 4
+
     def read(self, conversation: Conversation) -> list[Reading]:
         if not conversation.answer.strip():
             return [Reading()]

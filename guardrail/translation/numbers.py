@@ -9,6 +9,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from fractions import Fraction
 
+from guardrail.english import units
+from guardrail.english.dates import UNKNOWN_YEAR
+from guardrail.english.quantities import Quantity, quantities
+from guardrail.english.units import Range
 from guardrail.logic.tree import (
     COMPARISONS,
     MIRRORED,
@@ -27,10 +31,6 @@ from guardrail.logic.tree import (
 from guardrail.logic.values import spell
 from guardrail.policy.model import Variable, Vocabulary
 from guardrail.readings import Span
-from guardrail.text import units
-from guardrail.text.dates import UNKNOWN_YEAR
-from guardrail.text.quantities import Quantity, quantities
-from guardrail.text.units import Range
 from guardrail.translation.quotes import overlap
 
 _CONTEXT = 60  # characters either side of a quote, so that "2" is still seen to be "2 years"

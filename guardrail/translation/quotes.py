@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from guardrail.english.clauses import Segment
 from guardrail.readings import Span
-from guardrail.text.clauses import Segment
 
 _WORD = re.compile(r"[^\W_]+")
 # These join or colour statements. A word that could change one, such as "or", "if" or "not", is

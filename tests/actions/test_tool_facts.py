@@ -5,9 +5,9 @@ import pytest
 
 from guardrail import Guard, InputError
 from guardrail.conversation import Conversation, Message, ToolCall, read_messages
+from guardrail.facts.tool_facts import ToolFacts
 from guardrail.policy.loading import parse_policy
 from guardrail.readings import Claim, Reading
-from guardrail.tool_facts import ToolFacts
 from tests.actions.talk import call, says, user
 
 POLICY = """
@@ -144,7 +144,7 @@ def test_an_unreadable_value_is_not_assumed(make_policy, monkeypatch, flown, ver
         def read(self, conversation):
             return [Reading(claims=(Claim(ORIGINS.policy.variables.formula("refundable"), "Yes"),))]
 
-    monkeypatch.setattr(guard, "_translation", Translator)
+    monkeypatch.setattr(guard._pipeline, "translator", Translator)
     messages = user("Refundable?") + booking("JG7FMM", "business", flown=flown) + says("Yes")
     result = guard.check(messages=messages)
     assert result.verdict == verdict

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardrail.batch.audit.traces import Traces
+from guardrail.audit.traces import Traces
 
 ORDER = {"order_id": "A", "paid_cents": 10_000, "refunded_cents": 0}
 REFUND = {"order_id": "A", "amount_cents": 6_000}

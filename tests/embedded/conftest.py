@@ -5,7 +5,6 @@ import pytest
 
 from guardrail.conversation import Conversation, read_messages
 from guardrail.logic.printer import to_text
-from guardrail.models.embedder import Embedder
 from guardrail.policy.loading import load_policy
 from guardrail.translation.embedded.translator import EmbeddedTranslator
 
@@ -18,7 +17,7 @@ def policy_path(name):
 
 @cache
 def translator_for(name):
-    return EmbeddedTranslator(load_policy(policy_path(name)).variables, Embedder())
+    return EmbeddedTranslator(load_policy(policy_path(name)).variables, None)
 
 
 class Read:

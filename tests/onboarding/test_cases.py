@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from guardrail.guard import Guard
 from guardrail.logic.tree import equals
+from guardrail.pipeline import Pipeline
 from guardrail.readings import Claim, Premise, Reading
 from tests.onboarding.policies import FALSE_OTHERWISE, text_of
 
@@ -67,7 +67,7 @@ def test_an_answer_is_translated_once_and_still_tests_its_rule(run, with_cases, 
             premises = (Premise(equals("b", True), "user", conversation.history[0].text),)
             return [Reading(premises, (Claim(equals("y", True), conversation.answer),))]
 
-    monkeypatch.setattr(Guard, "_translation", lambda _: Scripted())
+    monkeypatch.setattr(Pipeline, "translator", lambda _: Scripted())
     folder = with_cases("name: words, question: I am b, answer: So y, expect: VALID")
     report, untested = report_of(run, folder)
     assert report["ok"] and list(untested) == ["r1"] and Scripted.calls == 1

@@ -18,7 +18,7 @@ from guardrail.server.openapi import describe
 
 ROOT = Path(__file__).parents[2]
 MODEL = "--model --base-url --timeout --cache"
-READING = f"--embedder --readings {MODEL}"
+READING = f"--translator --embedder --readings {MODEL}"
 FILES = "--requests --replies"
 FLAGS = {
     "check": f"--question --answer --fact --claim --when --kind --draft --json {READING} {FILES}",
@@ -39,7 +39,7 @@ FLAGS = {
 }
 CHECK = "question answer messages facts claim when kind"
 ARGUMENTS = {
-    "__init__": "policy draft embedder model base_url api_key"
+    "__init__": "policy draft translator embedder model base_url api_key"
     " readings timeout cache requests replies",
     "check": CHECK,
     "acheck": CHECK,
@@ -48,13 +48,13 @@ ARGUMENTS = {
     "confirm": "tool arguments before after",
 }
 KEYS = {
-    results.Result: "format verdict ok policy translator premises findings warnings",
-    results.Finding: "verdict reason quote span claim explanation rules premises counterexample"
-    " example correction questions set_aside readings",
+    results.Result: "format verdict ok policy translator premises findings asides warnings",
+    results.Finding: "verdict reason quote span about claim explanation rules premises"
+    " counterexample example correction questions set_aside readings",
     results.PolicyStamp: "name digest approved",
     results.CitedRule: "id text source other_sources unmet",
     results.Source: "document page quote",
-    results.ListedPremise: "formula text origin quote",
+    results.ListedPremise: "formula text origin quote about",
     results.ListedClaim: "kind when then text",
     results.ListedReading: "verdict premises claims",
     results.Question: "variable text trusted",

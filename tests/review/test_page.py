@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks.generated import write_generated
-from guardrail.guard import Guard
 from guardrail.logic.tree import equals
+from guardrail.pipeline import Pipeline
 from guardrail.policy.loading import load_policy
 from guardrail.readings import Claim, Reading
 from tests.review.handbook import CONFLICT, MARKUP, POLICY
@@ -110,7 +110,7 @@ def test_trying_an_answer(visit, draft, monkeypatch):
         def read(self, conversation):
             return [Reading(claims=(Claim(equals("eligible", True), conversation.answer),))]
 
-    monkeypatch.setattr(Guard, "_translation", lambda _: Scripted())
+    monkeypatch.setattr(Pipeline, "translator", lambda _: Scripted())
     page = visit(draft)
     page.keyboard.press("3")
     page.fill("[name=answer]", f"You qualify {MARKUP}")

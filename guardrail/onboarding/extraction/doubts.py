@@ -9,6 +9,8 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from guardrail.english.quantities import quantities
+from guardrail.english.units import convert
 from guardrail.logic.tree import Number, variables_in, walk
 from guardrail.logic.values import spell
 from guardrail.onboarding.extraction.checking import Piece
@@ -16,8 +18,6 @@ from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.policy.model import Item, Policy, Rule, Variable, Vocabulary
 from guardrail.policy.theory import Theory
-from guardrail.text.quantities import quantities
-from guardrail.text.units import convert
 
 _HEDGE = re.compile(
     r"(?i)\b(?:typically|usually|generally|normally|might|in most (?:cases|circumstances)"

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from guardrail.english.quantities import quantities
 from guardrail.logic.tree import Formula, Number, Var, substitute, variables_in, walk
 from guardrail.onboarding.extraction.checking import Default, Loss, Piece, has_one_conclusion
 from guardrail.onboarding.extraction.vocabulary import SharedVocabulary, unused_name
 from guardrail.policy.digests import of_omission
 from guardrail.policy.model import Omission, Quote, Rule, Variable
-from guardrail.text.quantities import quantities
 
 
 @dataclass

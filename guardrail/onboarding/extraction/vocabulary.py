@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
+from guardrail.english.units import canonical
 from guardrail.policy.model import Variable
-from guardrail.text.units import canonical
 
 _FILLER = frozenset({"a", "an", "the", "of", "that", "which", "their", "whether", "is", "has"})
 _MOST_RELATED = 120

@@ -9,6 +9,9 @@ from datetime import date
 from fractions import Fraction
 
 from guardrail.documents.document import Document
+from guardrail.english import dates
+from guardrail.english.quantities import Quantity, quantities
+from guardrail.english.units import Range, canonical, convert
 from guardrail.logic.tree import (
     Formula,
     Moment,
@@ -25,9 +28,6 @@ from guardrail.onboarding.coverage import Coverage
 from guardrail.onboarding.lint.findings import LintFinding, finding, listed
 from guardrail.onboarding.sources import SourceFinder, unit_of
 from guardrail.policy.model import Policy, Quote
-from guardrail.text import dates
-from guardrail.text.quantities import Quantity, quantities
-from guardrail.text.units import Range, canonical, convert
 
 _IMPLIED = {1: r"\b(?:an?|one|once|single|first|any|each)\b", 100: r"\b(?:full|whole|entire|all)"}
 _IN_A_CODE = re.compile(r"(?<=[A-Za-z#])-?(\d{1,9})\b")  # the 6 of "grade L6"

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from guardrail.errors import Diagnostic, InputError, RepliesPending
 from guardrail.files import read_text, write_atomically
-from guardrail.guard import Guard
+from guardrail.pipeline import Pipeline
 from guardrail.policy.editing import editable, to_yaml
 from guardrail.policy.schema import Format, Shape, validate
 from guardrail.policy.yaml_tree import YamlTree, read_yaml
@@ -56,7 +56,7 @@ def cases_file(folder: Path) -> Path:
     return folder / "cases.yaml"
 
 
-def run_cases(guard: Guard, folder: Path) -> list[Trial]:
+def run_cases(pipeline: Pipeline, folder: Path) -> list[Trial]:
     """Every faulty case is reported at once, and every request for a model written."""
     if not (file := cases_file(folder)).exists():
         return []
@@ -70,7 +70,7 @@ def run_cases(guard: Guard, folder: Path) -> list[Trial]:
     problems: list[Diagnostic] = []
     for index, case in enumerate(cases):
         try:
-            result = guard.check(**case.model_dump(exclude={"name", "expect"}))
+            result = pipeline.check(**case.model_dump(exclude={"name", "expect"}))
             trials.append(Trial(case, tree.line(("cases", index)), result))
         except InputError as error:
             problems += _placed(error, tree, index, case)

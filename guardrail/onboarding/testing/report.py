@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
 
-from guardrail.guard import Guard
 from guardrail.onboarding.testing.cases import run_cases
 from guardrail.onboarding.testing.mutation import survivors
 from guardrail.onboarding.testing.proposals import Proposal, proposals
+from guardrail.pipeline import Pipeline
 from guardrail.results import Record, Result, Verdict
 
 MOST_PROPOSED = 20
@@ -38,9 +38,9 @@ class Report(Record):
 
 
 class Examination:
-    def __init__(self, guard: Guard) -> None:
-        self.policy, self._reasoner = guard._policy, guard._reasoner
-        self._trials = run_cases(guard, self.policy.folder)
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.policy, self._reasoner = pipeline.policy, pipeline.reasoner
+        self._trials = run_cases(pipeline, self.policy.folder)
         self._survivors = survivors(self._reasoner, self._trials)
 
     def proposals(self) -> Iterator[Proposal]:

@@ -13,15 +13,16 @@ from pydantic import BaseModel
 
 from guardrail.citations import describe_case
 from guardrail.errors import Diagnostic, InputError
-from guardrail.guard import Guard
 from guardrail.onboarding import edits
 from guardrail.onboarding.approval import Desk
 from guardrail.onboarding.cards import card, default_case
+from guardrail.pipeline import Pipeline
 from guardrail.policy.editing import save_policy
 from guardrail.policy.loading import parse_policy
 from guardrail.policy.model import Item, digest
 from guardrail.policy.theory import Theory
 from guardrail.server.review import views
+from guardrail.translation.settings import ReaderSettings
 
 Reply = dict[str, object]
 
@@ -70,7 +71,7 @@ class Workspace:
 
     def __init__(self, desk: Desk, embedder: Path | None = None) -> None:
         self._desk, self._embedder = desk, embedder
-        self._guard: Guard | None = None
+        self._pipeline: Pipeline | None = None
         self._lock = threading.RLock()
 
     def state(self) -> Reply:
@@ -142,10 +143,12 @@ class Workspace:
     def try_answer(self, attempt: Attempt) -> Reply:
         with self._lock:
             policy = self._latest().policy
-            if self._guard is None or self._guard.policy.digest != policy.digest:
-                self._guard = Guard(policy.folder, draft=True, embedder=self._embedder)
-            guard = self._guard
-        result = guard.check(attempt.question, attempt.answer, facts=attempt.facts)
+            if self._pipeline is None or self._pipeline.stamp.digest != policy.digest:
+                self._pipeline = Pipeline(
+                    policy.folder, ReaderSettings(embedder=self._embedder), draft=True
+                )
+            pipeline = self._pipeline
+        result = pipeline.check(attempt.question, attempt.answer, facts=attempt.facts)
         cases = [describe_case(f.counterexample or {}, policy.variables) for f in result.findings]
         return {"result": result, "cases": cases}
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from fractions import Fraction
 
-from guardrail.text import units
-from guardrail.text.quantities import Quantity
+from guardrail.english import units
+from guardrail.english.quantities import Quantity
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.concepts import MEASURES, Concept
 from guardrail.translation.embedded.grammar import word_set

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from guardrail.text import units
+from guardrail.english import units
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.amounts import has_subject
 from guardrail.translation.embedded.concepts import Concept, Concepts

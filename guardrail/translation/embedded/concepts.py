@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from guardrail.english import units
 from guardrail.policy.model import Variable, Vocabulary
-from guardrail.text import units
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.words import (
     WEAK,

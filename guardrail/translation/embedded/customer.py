@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from guardrail.english.quantities import Quantity
 from guardrail.logic.tree import as_comparison, variables_in
 from guardrail.policy.model import Vocabulary
 from guardrail.readings import Claim, Premise
-from guardrail.text.quantities import Quantity
 from guardrail.translation.embedded.formulas import formula
 from guardrail.translation.embedded.matching import Context, Match, Matcher
 from guardrail.translation.embedded.questions import Question

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
+from guardrail.english import units
 from guardrail.logic.tree import Formula
-from guardrail.text import units
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.concepts import Concept, Concepts
 from guardrail.translation.embedded.formulas import formula

@@ -6,8 +6,8 @@ import operator
 from datetime import date, datetime
 from fractions import Fraction
 
+from guardrail.english.quantities import Quantity
 from guardrail.logic.tree import OPPOSITE, Formula, Op, Var, all_of, constant, equals, negate
-from guardrail.text.quantities import Quantity
 from guardrail.translation.embedded.concepts import Concept
 from guardrail.translation.embedded.matching import Match
 from guardrail.translation.embedded.words import Word

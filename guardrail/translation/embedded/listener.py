@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from guardrail.conversation import Message
+from guardrail.english.clauses import sentences
+from guardrail.english.identifiers import without_identifiers
 from guardrail.logic.tree import Formula
 from guardrail.readings import Premise
-from guardrail.text.clauses import sentences
-from guardrail.text.identifiers import without_identifiers
 from guardrail.translation.embedded import grammar, smalltalk
 from guardrail.translation.embedded.customer import Customer, Fact, numbers, reconcile
 from guardrail.translation.embedded.facts import is_presupposed, suspected, told, unsettles

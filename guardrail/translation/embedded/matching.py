@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from guardrail.english.quantities import Quantity
 from guardrail.models.embedder import Embedder
-from guardrail.text.quantities import Quantity
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.concepts import Concept, Concepts, Phrasing
 from guardrail.translation.embedded.words import (

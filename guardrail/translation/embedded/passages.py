@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 
+from guardrail.english.clauses import Segment, sentences
 from guardrail.readings import ClauseKind, Span
-from guardrail.text.clauses import Segment, sentences
 from guardrail.translation.embedded import grammar, smalltalk
 from guardrail.translation.embedded.grammar import word_set
 from guardrail.translation.embedded.replies import reply_in

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from guardrail.text import units
+from guardrail.english import units
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.concepts import Concept, Concepts
 from guardrail.translation.embedded.grammar import word_set

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 
-from guardrail.text import units
+from guardrail.english import units
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.concepts import Concept, Concepts
 from guardrail.translation.embedded.grammar import word_set

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from guardrail.text import units
-from guardrail.text.quantities import Quantity
+from guardrail.english import units
+from guardrail.english.quantities import Quantity
 from guardrail.translation.embedded import grammar
 from guardrail.translation.embedded.amounts import match_amounts
 from guardrail.translation.embedded.candidates import candidates, choose

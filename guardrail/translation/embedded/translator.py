@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from guardrail.conversation import Conversation
 from guardrail.models.embedder import Embedder
 from guardrail.policy.model import Vocabulary
@@ -16,10 +18,13 @@ from guardrail.translation.embedded.matching import Matcher
 class EmbeddedTranslator:
     name = "embedded"
 
-    def __init__(self, vocabulary: Vocabulary, embedder: Embedder) -> None:
+    def __init__(self, vocabulary: Vocabulary, embedder: Path | None) -> None:
         self._vocabulary = vocabulary
-        self._matcher = Matcher(Concepts(vocabulary), embedder)
+        self._matcher = Matcher(Concepts(vocabulary), Embedder(embedder))
         self._listener = Listener(self._matcher)
+
+    def estimate(self, conversation: Conversation) -> tuple[int, int]:
+        return 0, 0
 
     def read(self, conversation: Conversation) -> list[Reading]:
         """The likeliest reading and, where a call was close, one that takes the other side."""

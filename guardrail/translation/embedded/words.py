@@ -11,10 +11,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, cast
 
+from guardrail.english.clauses import plain
+from guardrail.english.quantities import Quantity, quantities
 from guardrail.logic.tree import Operator
 from guardrail.readings import Span
-from guardrail.text.clauses import plain
-from guardrail.text.quantities import Quantity, quantities
 from guardrail.translation.embedded import grammar, phrases, thesaurus
 
 Kind = Literal["content", "filler", "modal", "not", "hedge", "amount", "mark"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from guardrail.text.quantities import quantities
+from guardrail.english.quantities import quantities
 
 _NUMBERED = (
     "order|case|ticket|account|booking|phone|policy|employee|member|membership|customer|"

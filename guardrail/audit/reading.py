@@ -8,8 +8,8 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from guardrail.batch.audit.episodes import Episode
-from guardrail.batch.audit.traces import Traces, is_trace
+from guardrail.audit.episodes import Episode
+from guardrail.audit.traces import Traces, is_trace
 from guardrail.batch.columns import Columns
 from guardrail.batch.records import Raw
 from guardrail.batch.sources import Source, read_records

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from guardrail.actions.authorizer import Authorizer
-from guardrail.batch.audit.auditor import audit_episode
-from guardrail.batch.audit.episodes import MODEL_CALL, Audit, AuditFinding, Episode
-from guardrail.batch.audit.reading import read_episodes
+from guardrail.audit.auditor import audit_episode
+from guardrail.audit.episodes import MODEL_CALL, Audit, AuditFinding, Episode
+from guardrail.audit.reading import read_episodes
 from guardrail.batch.columns import Columns
 from guardrail.batch.report import Entry, Label, Note, Report
 from guardrail.batch.sources import opened

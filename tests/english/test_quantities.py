@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardrail.text.quantities import quantities
+from guardrail.english.quantities import quantities
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,10 @@ class Known:
             for name, value in self.values.items()
         ]
 
+    def about(self, case: str | None) -> Known:
+        """What is known of one case, by the label that a reading gave it."""
+        return self
+
     def doubting(self, reading: Reading) -> Reading:
         """The reading, with no usual value assumed for what a tool failed to supply."""
         names = defaultdict(list)

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from guardrail.text.units import Range, convert, infer_unit
+from guardrail.english.units import Range, convert, infer_unit
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardrail.text.clauses import clauses, sentences
+from guardrail.english.clauses import clauses, sentences
 
 
 def test_markdown_lists_and_wrapped_lines():

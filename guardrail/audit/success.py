@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from guardrail.batch.audit.duties import same_record, subject
+from guardrail.audit.duties import same_record, subject
+from guardrail.english.clauses import clauses, plain
+from guardrail.facts.tool_facts import Exchange, ToolFacts
 from guardrail.logic.english import words
-from guardrail.text.clauses import clauses, plain
-from guardrail.tool_facts import Exchange, ToolFacts
 
 _DONE = r"(?:\w{2,}[^e\W]ed|sent|paid|made|done|sold|set|given|written|complete)"
 _SUCCESS = re.compile(

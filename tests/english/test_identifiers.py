@@ -1,6 +1,6 @@
 import pytest
 
-from guardrail.text.identifiers import without_identifiers
+from guardrail.english.identifiers import without_identifiers
 
 
 @pytest.mark.parametrize(

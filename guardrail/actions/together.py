@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from guardrail.actions.decisions import Decision
-from guardrail.chat.handling import Facts
-from guardrail.chat.report import JudgedCall
 from guardrail.conversation import Message, ToolCall
-from guardrail.tool_facts import ToolFacts, key_of
+from guardrail.facts.tool_facts import ToolFacts, key_of
 
-MAX_CALLS = 128
+Facts = Mapping[str, object]
 
 
 def judge_calls(
@@ -19,7 +17,7 @@ def judge_calls(
     calls: Sequence[ToolCall],
     history: Sequence[Message],
     facts: Facts,
-) -> Iterator[JudgedCall]:
+) -> Iterator[Decision]:
     def decide(made: Sequence[ToolCall], state: Facts) -> Decision:
         messages = [*history, Message("assistant", calls=tuple(made))]
         known = {**facts, **state}
@@ -35,7 +33,7 @@ def judge_calls(
         if decision.allowed:
             allowed.append(call)
             effects.add(call, decision)
-        yield JudgedCall(tool=call.name, arguments=call.arguments, decision=decision)
+        yield decision
 
 
 class _Effects:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from guardrail.batch.audit.episodes import MODEL_CALL, Episode
+from guardrail.audit.episodes import MODEL_CALL, Episode
 from guardrail.conversation import Message, ToolCall, parse_json
 
 _MODEL_OPERATIONS = ("chat", "text_completion", "generate_content")

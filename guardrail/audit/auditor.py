@@ -11,12 +11,13 @@ from guardrail.actions.arguments import BadArgument
 from guardrail.actions.authorizer import Authorizer
 from guardrail.actions.confirmation import truth_after
 from guardrail.actions.situation import Impossible
-from guardrail.batch.audit.duties import Duties, same_record, subject
-from guardrail.batch.audit.episodes import MODEL_CALL, AuditFinding, Episode, Kind
-from guardrail.batch.audit.success import Failures
+from guardrail.audit.duties import Duties, same_record, subject
+from guardrail.audit.episodes import MODEL_CALL, AuditFinding, Episode, Kind
+from guardrail.audit.success import Failures
 from guardrail.citations import cite_text
 from guardrail.conversation import Message, ToolCall
 from guardrail.errors import InputError
+from guardrail.facts.tool_facts import Exchange, Known, Records, exchanges
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import ORDERINGS, TRUE, Case, Op, Value, pinned_by, variables_in
 from guardrail.logic.values import spell
@@ -24,7 +25,6 @@ from guardrail.policy.facts import read_value
 from guardrail.policy.model import Action, Property
 from guardrail.results import CitedRule
 from guardrail.solver.engine import OutOfBudget
-from guardrail.tool_facts import Exchange, Known, Records, exchanges
 
 _LONGEST_QUOTE = 400
 

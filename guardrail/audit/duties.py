@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from guardrail.actions.authorizer import Authorizer
 from guardrail.actions.situation import Impossible
-from guardrail.batch.audit.episodes import Kind
+from guardrail.audit.episodes import Kind
 from guardrail.citations import cite_text
 from guardrail.conversation import ToolCall
+from guardrail.facts.tool_facts import Exchange, Known, key_of
 from guardrail.logic.tree import Case, Formula, variables_in
 from guardrail.results import CitedRule
 from guardrail.solver.engine import OutOfBudget
-from guardrail.tool_facts import Exchange, Known, key_of
 
 
 def subject(call: ToolCall, keys: list[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from text_to_num import text2num
 
-from guardrail.text import dates, units
+from guardrail.english import dates, units
 
 TIME_OF_DAY = "time of day"  # the unit of "5:30 pm", whose value is 17.5
 

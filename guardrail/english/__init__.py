@@ -1,0 +1,1 @@
+"""All knowledge of English: clauses, quantities, units and word lists."""

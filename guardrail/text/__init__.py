@@ -1,1 +1,0 @@
-"""English text: clauses, quantities and units."""
