@@ -11,10 +11,10 @@ from guardrail.actions.authorizer import Authorizer
 from guardrail.audit.auditor import audit_episode
 from guardrail.audit.episodes import MODEL_CALL, Audit, AuditFinding, Episode
 from guardrail.audit.reading import read_episodes
-from guardrail.batch.columns import Columns
 from guardrail.batch.report import Entry, Label, Note, Report
-from guardrail.batch.sources import opened
 from guardrail.errors import Diagnostic, InputError
+from guardrail.transcripts.columns import Columns
+from guardrail.transcripts.sources import opened
 
 _LABELS = [
     Label("not_allowed", "Not allowed", "The policy does not allow the call.", "bad"),

@@ -10,13 +10,13 @@ from itertools import accumulate
 
 from guardrail.audit.episodes import Episode
 from guardrail.audit.traces import Traces, is_trace
-from guardrail.batch.columns import Columns
-from guardrail.batch.records import Raw
-from guardrail.batch.sources import Source, read_records
-from guardrail.batch.transcripts import Transcript, read_transcript, record_id
 from guardrail.errors import InputError
 from guardrail.logic.values import Type
 from guardrail.policy.facts import read_value
+from guardrail.transcripts.columns import Columns
+from guardrail.transcripts.fields import Transcript, read_transcript, record_id
+from guardrail.transcripts.records import Raw
+from guardrail.transcripts.sources import Source, read_records
 
 
 def read_episodes(

@@ -12,12 +12,12 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
-from guardrail.batch.columns import plain
-from guardrail.batch.turns import Turn
 from guardrail.errors import GuardrailError, InputError, UnavailableError
 from guardrail.files import read_bytes, write_atomically
 from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy, digest
+from guardrail.transcripts.columns import plain
+from guardrail.transcripts.turns import Turn
 from guardrail.translation.settings import ReaderSettings
 
 _DISTRIBUTION = "policy-guardrail"

@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 from guardrail.batch.checking import Job, check_elsewhere
-from guardrail.batch.turns import Turn
 from guardrail.batch.workers import AHEAD, CHUNK, RERUN, Checked, in_order
 from guardrail.errors import Diagnostic, GuardrailError, InputError, UnavailableError
+from guardrail.transcripts.turns import Turn
 
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 60  # how long a cluster may have no worker

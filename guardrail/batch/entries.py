@@ -6,11 +6,11 @@ from typing import Any
 
 from guardrail.batch.report import Entry, Label, Note, percent
 from guardrail.batch.summary import BREACHES, Line, unchecked
-from guardrail.batch.turns import Turn
 from guardrail.citations import describe_case
 from guardrail.logic.english import sentence
 from guardrail.policy.model import Vocabulary
 from guardrail.results import CitedRule, Verdict
+from guardrail.transcripts.turns import Turn
 
 LABELS = (
     Label(Verdict.INVALID, "Against policy", "The rules say otherwise", "bad"),

@@ -117,7 +117,7 @@ class Report:
             script=script,
             script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
-        with replacing(path) as file:
+        with replacing(path, private=True) as file:
             file.writelines(part.encode(errors="replace") for part in page)
 
     def _flush(self) -> None:

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from guardrail.batch.checking import Checker
-from guardrail.batch.turns import Turn
 from guardrail.batch.workers import RERUN, Checked
 from guardrail.errors import Diagnostic, InputError, UnavailableError
+from guardrail.transcripts.turns import Turn
 
 _OPENING = b'{"format": 1, "id": '
 

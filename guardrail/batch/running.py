@@ -12,16 +12,16 @@ from pathlib import Path
 from guardrail.batch import workers
 from guardrail.batch.checking import Checker, Job
 from guardrail.batch.cluster import on_cluster
-from guardrail.batch.columns import Columns
 from guardrail.batch.entries import LABELS, entry, headline
 from guardrail.batch.report import Report
 from guardrail.batch.results_file import open_results
-from guardrail.batch.sources import Source
 from guardrail.batch.spreadsheet import Spreadsheet
 from guardrail.batch.summary import Summary
-from guardrail.batch.turns import Turn, read_turns
 from guardrail.batch.workers import Checked
 from guardrail.files import replacing
+from guardrail.transcripts.columns import Columns
+from guardrail.transcripts.sources import Source
+from guardrail.transcripts.turns import Turn, read_turns
 
 MODEL_WORKERS = 8
 _TURNS_FOR_A_PROCESS = 100  # fewer are checked sooner than it starts
@@ -46,7 +46,7 @@ class Batch:
         summary = Summary(stamp)
         with ExitStack() as stack:
             page = report and stack.enter_context(Report("Transcript check", stamp, LABELS))
-            sheet = csv and Spreadsheet(stack.enter_context(replacing(csv)))
+            sheet = csv and Spreadsheet(stack.enter_context(replacing(csv, private=True)))
             for turn, text in self._lines(out, stack):
                 line = json.loads(text)
                 summary.add(turn, line)

@@ -8,8 +8,8 @@ import re
 from typing import IO
 
 from guardrail.batch.summary import Line, broken_rules, unchecked
-from guardrail.batch.turns import Turn
 from guardrail.errors import printable
+from guardrail.transcripts.turns import Turn
 
 _HEADER = """id turn place verdict expected question answer words explanation rules policy_quote
     correction counterexample unchecked error"""

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from guardrail.batch.topics import Topics
-from guardrail.batch.turns import Turn
 from guardrail.errors import Diagnostic, InputError
 from guardrail.results import PolicyStamp, Verdict
+from guardrail.transcripts.turns import Turn
 
 Line: TypeAlias = Mapping[str, Any]  # of the results, as JSON
 

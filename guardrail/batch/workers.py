@@ -13,8 +13,8 @@ from functools import partial
 from typing import TypeAlias
 
 from guardrail.batch.checking import Checker, Job, check_elsewhere
-from guardrail.batch.turns import Turn
 from guardrail.errors import Diagnostic, RepliesPending, UnavailableError
+from guardrail.transcripts.turns import Turn
 
 Checked: TypeAlias = Iterator[tuple[Turn, bytes]]
 Start: TypeAlias = Callable[[list[Turn]], Callable[[], list[bytes]]]  # returns how to wait

@@ -73,10 +73,10 @@ def audit(
 ) -> None:
     """Check the tool calls in traces or transcripts against a policy."""
     from guardrail.audit.job import headline, run_audit
-    from guardrail.batch.columns import Columns
     from guardrail.cli.action_output import print_audit
     from guardrail.cli.output import print_json
     from guardrail.pipeline import Pipeline
+    from guardrail.transcripts.columns import Columns
 
     authorizer = Pipeline(policy, draft=draft).authorizer
     found = run_audit(

@@ -73,12 +73,12 @@ def batch(
 ) -> None:
     """Check every answer in chat logs, and write a report."""
     from guardrail.batch.checking import Checker
-    from guardrail.batch.columns import Columns
     from guardrail.batch.running import Batch
-    from guardrail.batch.sources import opened
     from guardrail.batch.summary import read_failures
     from guardrail.cli.output import print_json
     from guardrail.pipeline import Pipeline
+    from guardrail.transcripts.columns import Columns
+    from guardrail.transcripts.sources import opened
 
     failures, columns = read_failures(fail_on or []), Columns.parse(column or [])
     outputs = [path for path in (out, report, csv, reader.requests) if path]

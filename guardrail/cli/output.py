@@ -10,15 +10,16 @@ from collections.abc import Iterable
 import typer
 from pydantic import BaseModel
 
-from guardrail.citations import describe_case
 from guardrail.errors import printable
 from guardrail.policy.model import Vocabulary
-from guardrail.results import CitedRule, Finding, ListedPremise, Result, Source, Verdict
+from guardrail.results import CitedRule, Result
+from guardrail.views.findings import Card, Row, cards, rule_rows
+from guardrail.views.findings import quoted as quoted
+from guardrail.views.outcomes import outcome_of
 
-_COLOURS = {Verdict.VALID: "green", Verdict.INVALID: "red", Verdict.IMPOSSIBLE: "red"}
+COLOURS = {"bad": "red", "doubt": "yellow", "neutral": "yellow", "good": "green"}
 _LABEL_WIDTH = 16
 _WIDEST = 110
-_ORIGINS = {"fact": "trusted fact", "tool": "from a tool", "assumed": "assumed", "user": "stated"}
 
 
 def say(
@@ -46,68 +47,32 @@ def field(label: str, *lines: str, colour: str | None = None) -> None:
 
 
 def print_result(result: Result, vocabulary: Vocabulary) -> None:
-    colour = _COLOURS.get(result.verdict, "yellow")
+    colour = COLOURS[outcome_of(result).tone]
     say(f"{result.verdict}  (policy {result.policy.name})", colour, bold=True)
-    # "Yes, you can" makes one claim twice, and its evidence is shown once.
-    alike: dict[str, list[Finding]] = {}
-    for finding in result.findings:
-        alike.setdefault(finding.model_dump_json(exclude={"quote", "span"}), []).append(finding)
-    for first, *repeats in alike.values():
+    for each in cards(result, vocabulary):
         say()
-        print_finding(first, vocabulary, repeats)
+        print_card(each)
     if result.warnings:
         say()
         field("Warning", *result.warnings, colour="yellow")
 
 
-def print_finding(
-    finding: Finding, vocabulary: Vocabulary, repeats: Iterable[Finding] = ()
-) -> None:
-    field("The answer", ", ".join(f'"{each.quote}"' for each in (finding, *repeats)))
-    if finding.claim:
-        field("Read as", finding.claim.text)
-    field(
-        "Verdict",
-        f"{finding.verdict}. {finding.explanation}",
-        colour=_COLOURS.get(finding.verdict, "yellow"),
-    )
-    if finding.correction:
-        field("Instead", finding.correction)
-    field("Given", *_premises(finding.premises))
-    field("Set aside", *_premises(finding.set_aside))
-    for rule in finding.rules:
-        print_rule(rule)
-    for number, reading in enumerate(finding.readings, 1):
-        given = [f"Given: {premise.text}" for premise in reading.premises if premise.quote]
-        claims = [f"Claim: {claim.text}" for claim in reading.claims] or ["No claim."]
-        field(f"Reading {number}", str(reading.verdict), *given, *claims)
-    if finding.counterexample:
-        label = "They differ if" if finding.readings else "Counterexample"
-        field(label, *describe_case(finding.counterexample, vocabulary))
-    asks = (q.text + (" (a trusted fact)" if q.trusted else "") for q in finding.questions)
-    field("Ask", *asks)
+def print_card(card: Card) -> None:
+    field("The answer", ", ".join(f'"{quote}"' for quote in card.quotes))
+    field("About", card.about or "")
+    _print_rows(filter(None, [card.claim]))
+    if card.verdict:
+        field("Verdict", f"{card.verdict}. {card.explanation}", colour=COLOURS[card.outcome.tone])
+    else:
+        field(card.outcome.title, card.explanation)
+    _print_rows(card.rows)
 
 
 def print_rule(rule: CitedRule) -> None:
-    field("Rule", f"{rule.id}: {rule.text}")
-    shown = [source for other in rule.unmet for source in _sources(other)]
-    field("Source", *(quoted(source) for source in _sources(rule) if source not in shown))
-    for other in rule.unmet:
-        field("Not met", f"{other.id}: {other.text}")
-        field("Source", *map(quoted, _sources(other)))
+    _print_rows(rule_rows([rule]))
 
 
-def _sources(rule: CitedRule) -> list[Source]:
-    return [rule.source, *rule.other_sources] if rule.source else []
-
-
-def quoted(source: Source) -> str:
-    place = ", ".join(
-        filter(None, [source.document, f"page {source.page}" if source.page else None])
-    )
-    return f'"{source.quote}"' + (f" ({place})" if place else "")
-
-
-def _premises(premises: Iterable[ListedPremise]) -> list[str]:
-    origins = ((p, f'"{p.quote}"' if p.quote else _ORIGINS[p.origin]) for p in premises)
-    return [f"{premise.text.removesuffix('.')} ({origin})" for premise, origin in origins]
+def _print_rows(rows: Iterable[Row]) -> None:
+    for row in rows:
+        field(row.label, *(f"{row.rule}: {line}" if row.rule else line for line in row.lines))
+        field("Source", *row.sources)

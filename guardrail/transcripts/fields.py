@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from guardrail.batch.columns import Columns, fact_columns
-from guardrail.batch.records import Raw
 from guardrail.conversation import Message, parse_json, read_messages
 from guardrail.errors import InputError
 from guardrail.results import Verdict
+from guardrail.transcripts.columns import Columns, fact_columns
+from guardrail.transcripts.records import Raw
 
 _OF_A_LOG = {"result", "request", "messages"}
 _TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "name")
@@ -30,6 +30,9 @@ class Transcript:
     logged: bool = False  # a line of the decision log, whose earlier turns have their own lines
     listed: bool = False  # it gave `messages`
     continues: str | None = None  # the conversation that it is one row of
+    place: str = ""
+    error: str | None = None
+    record: dict[str, Any] | None = None  # as the file holds it
 
 
 def record_id(raw: Raw, columns: Columns) -> str | int | None:

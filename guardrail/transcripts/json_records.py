@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from guardrail.batch.records import MAX_RECORD_CHARACTERS, TOO_LONG, Raw
+from guardrail.transcripts.records import MAX_RECORD_CHARACTERS, TOO_LONG, Raw
 
 _BLOCK = 2**18
 _SPACE = re.compile(r"[\s\ufeff]*")

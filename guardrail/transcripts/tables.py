@@ -11,9 +11,9 @@ from datetime import date
 from itertools import chain, islice
 from typing import IO, TextIO
 
-from guardrail.batch.columns import Columns
-from guardrail.batch.json_records import bounded_lines
-from guardrail.batch.records import MAX_RECORD_CHARACTERS, Raw
+from guardrail.transcripts.columns import Columns
+from guardrail.transcripts.json_records import bounded_lines
+from guardrail.transcripts.records import MAX_RECORD_CHARACTERS, Raw
 
 MAX_TITLE_ROWS = 30
 MAX_UNPACKED_BYTES = 2**32

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardrail.batch import json_records
-from guardrail.batch.columns import Columns
-from guardrail.batch.sources import opened
-from guardrail.batch.turns import read_turns
 from guardrail.errors import InputError
+from guardrail.transcripts import json_records
+from guardrail.transcripts.columns import Columns
+from guardrail.transcripts.sources import opened
+from guardrail.transcripts.turns import read_turns
 from tests.batch.chats import said
 
 ROWS = [
