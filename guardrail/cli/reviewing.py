@@ -70,7 +70,7 @@ def _show(desk: Desk, id: str, status: Status, progress: str) -> None:
         field(label, text)
     field("Source", *map(quoted, shown.sources))
     field("Likely source", *(f'"{quote.quote}"' for quote in desk.likely_sources(id)[:1]))
-    field("For example", *default_case(desk.layers, id))
+    field("For example", *default_case(desk.graph, id))
     if (signed := desk.review.items.get(id)) and signed.decision == "rejected":
         field(
             "Rejected by", f"{signed.reviewer}: {signed.note}" if signed.note else signed.reviewer

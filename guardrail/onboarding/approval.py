@@ -13,11 +13,11 @@ from guardrail.documents.reading import read_document
 from guardrail.errors import Diagnostic, InputError, suggest
 from guardrail.files import read_text
 from guardrail.onboarding.edits import PolicyText
-from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.checks import all_findings
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.onboarding.lint.findings import LintFinding
 from guardrail.onboarding.sources import SourceFinder
+from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.loading import EXAMPLE, parse_policy, policy_folder
 from guardrail.policy.model import Quote
 from guardrail.policy.review import Review, load_review, save_review, signature
@@ -77,12 +77,12 @@ class Version:
         return Theory(self.policy)
 
     @cached_property
-    def layers(self) -> Layers:
-        return Layers(self.theory)
+    def graph(self) -> Dependencies:
+        return self.theory.graph
 
     @cached_property
     def conflicts(self) -> list[LintFinding]:
-        return find_conflicts(self.layers)
+        return find_conflicts(self.graph)
 
     @cached_property
     def documents(self) -> dict[str, Document]:
@@ -101,7 +101,7 @@ class Version:
 
     @cached_property
     def _findings(self) -> list[LintFinding]:
-        return all_findings(self.layers, self.conflicts, self.documents)
+        return all_findings(self.graph, self.conflicts, self.documents)
 
     def findings(self) -> list[LintFinding]:
         return _marked(self._findings, self.review)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from guardrail.logic.english import sentence, words
 from guardrail.logic.tree import TRUE, negate
 from guardrail.logic.values import spell
-from guardrail.onboarding.layers import Layers, fixing, formulas, needed
+from guardrail.onboarding.conflict_search import fixing, needed
 from guardrail.onboarding.lint.findings import listed, show_case
+from guardrail.policy.dependencies import Dependencies, formulas
 from guardrail.policy.model import Action, FromTool, ItemKind, Policy, Quote, Rule, Variable
 from guardrail.policy.theory import Theory
 from guardrail.results import Record, Source
@@ -127,14 +128,14 @@ def _action(policy: Policy, action: Action) -> Iterator[Detail]:
         yield "Followed by", listed(action.followed_by)
 
 
-def default_case(layers: Layers, id: str) -> list[str]:
+def default_case(graph: Dependencies, id: str) -> list[str]:
     """A case that the item's `otherwise` decides, if it has one: is the document as firm?"""
-    theory, policy = layers.theory, layers.theory.policy
+    theory, policy = graph.theory, graph.theory.policy
     if id not in policy.variables or (default := policy.variables[id].otherwise) is None:
         return []
     unassigned = next(c.condition for c in theory.deciding[id] if c.kind == "otherwise")
-    parts = layers.behind([id])
-    inputs, rules = layers.inputs(parts), formulas(parts)
+    parts = graph.behind([id])
+    inputs, rules = graph.inputs(parts), formulas(parts)
     usual = {n: v for n in inputs if (v := policy.variables[n].assume) is not None}
     try:
         with Solver(theory.types).session() as session:

@@ -23,6 +23,7 @@ from guardrail.logic.tree import (
     variables_in,
 )
 from guardrail.logic.types import BOOL
+from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.model import Policy, Rule
 
 
@@ -78,20 +79,12 @@ class Theory:
         ]
         return all_of([rule.condition, *map(negate, rivals)])
 
+    @cached_property
+    def graph(self) -> Dependencies:
+        return Dependencies(self)
+
     def upstream(self, names: Iterable[str]) -> set[str]:
-        """These variables, and all that they are computed from."""
-        found = set(names)
-        pending = list(found)
-        while pending:
-            for constraint in self.deciding.get(pending.pop(), []):
-                sources = set(constraint.variables) - found
-                if (
-                    len(constraint.decides) > 1
-                ):  # deciding two things does not derive one from the other
-                    sources -= set(constraint.decides) - set(variables_in(constraint.condition))
-                found |= sources
-                pending += sources
-        return found
+        return self.graph.upstream(names)
 
     def _constraint(self, rule: Rule) -> Constraint:
         active = self.active(rule)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from guardrail.logic.evaluator import holds
 from guardrail.logic.tree import equals
-from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.conflicts import find_conflicts
+from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.facts import read_facts
 from guardrail.policy.theory import Theory
 from guardrail.solver.engine import Budget
@@ -16,7 +16,7 @@ from tests.onboarding.policies import FALSE_OTHERWISE, RANGED, policy_of, random
 
 
 def conflicts(policy, budget=None):
-    return find_conflicts(Layers(Theory(policy)), budget)
+    return find_conflicts(Dependencies(Theory(policy)), budget)
 
 
 def assert_lost(policy, found):
@@ -96,13 +96,13 @@ def test_the_case_is_plain_and_holds_only_what_matters():
 @given(random_rules, st.booleans())
 def test_it_blocks_exactly_when_brute_force_finds_a_lost_input(rules, closed):
     policy = policy_of(*rules, **RANGED, **({"y": FALSE_OTHERWISE} if closed else {}))
-    layers, truths = Layers(Theory(policy)), (False, True)
+    graph, truths = Dependencies(Theory(policy)), (False, True)
     inputs = [dict(zip("abn", v, strict=True)) for v in product(truths, truths, range(4))]
     outcomes = [dict(zip("xyzk", v, strict=True)) for v in product(*[truths] * 3, range(4))]
-    meant = [case for case in inputs if all(holds(p.formula, case) for p in layers.bare)]
-    everything = [c.formula for c in layers.theory.constraints]
+    meant = [case for case in inputs if all(holds(p.formula, case) for p in graph.bare)]
+    everything = [c.formula for c in graph.theory.constraints]
     lost = [i for i in meant if not any(all(holds(f, i | o) for f in everything) for o in outcomes)]
-    found = find_conflicts(layers)
+    found = find_conflicts(graph)
     assert bool(found) == bool(lost or not meant)
     for each in found:
         assert each.kind != "unchecked"

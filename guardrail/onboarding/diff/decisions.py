@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import Case, Formula, Op, Value, Var, all_of, equals, negate, substitute
+from guardrail.onboarding.conflict_search import fixing, needed, twin
 from guardrail.onboarding.diff.changes import Change
 from guardrail.onboarding.diff.pair import Pair, Side
-from guardrail.onboarding.layers import Part, fixing, formulas, names_in, needed
 from guardrail.onboarding.lint.findings import cite_all
-from guardrail.onboarding.solvability import twin
+from guardrail.policy.dependencies import Part, formulas, names_in
 from guardrail.results import CitedRule
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.session import Session

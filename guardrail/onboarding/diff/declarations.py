@@ -9,9 +9,9 @@ from typing import TypeVar
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import TRUE, Formula, Op, Var, rewrite, variables_in
 from guardrail.logic.values import spell
+from guardrail.onboarding.conflict_search import twin
 from guardrail.onboarding.diff.changes import Aspect, Change
 from guardrail.onboarding.diff.pair import Pair
-from guardrail.onboarding.solvability import twin
 from guardrail.policy.model import Action, FromTool, Variable
 from guardrail.solver.engine import OutOfBudget
 

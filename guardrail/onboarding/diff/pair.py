@@ -8,9 +8,9 @@ from functools import cached_property
 
 from guardrail.logic.tree import TRUE, Case, Formula, Op, Value, Var, constant, substitute
 from guardrail.logic.values import Type
-from guardrail.onboarding.layers import Part, names_in, part_of
+from guardrail.onboarding.conflict_search import Workbench, twin
 from guardrail.onboarding.lint.findings import ShownCase, show_case
-from guardrail.onboarding.solvability import Workbench, twin
+from guardrail.policy.dependencies import Part, names_in, part_of
 from guardrail.policy.model import Policy
 from guardrail.policy.theory import Constraint, Theory
 from guardrail.solver.reasoner import Reasoner

@@ -14,7 +14,6 @@ from guardrail.english.units import convert
 from guardrail.logic.tree import Number, variables_in, walk
 from guardrail.logic.values import spell
 from guardrail.onboarding.extraction.checking import Piece
-from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.policy.model import Item, Policy, Rule, Variable, Vocabulary
 from guardrail.policy.theory import Theory
@@ -36,7 +35,7 @@ def doubts(piece: Piece, known: Mapping[str, Variable], standing: Mapping[str, R
     policy = Policy("", Path(), (), Vocabulary(variables), rules, {}, {}, None, {}, items)
     ours = piece.rules.keys() | piece.defaults.keys()
     # What is too hard to check here is left to lint, which runs before anything is approved.
-    for conflict in find_conflicts(Layers(Theory(policy))):
+    for conflict in find_conflicts(Theory(policy).graph):
         if conflict.kind != "unchecked" and ours.intersection(conflict.items):
             case = f" Case: {json.dumps(conflict.case.values)}" if conflict.case else ""
             found.append(conflict.message + case)

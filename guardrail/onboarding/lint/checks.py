@@ -7,28 +7,28 @@ from typing import get_args
 
 from guardrail.documents.document import Document
 from guardrail.onboarding.coverage import coverage
-from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.findings import Kind, LintFinding
 from guardrail.onboarding.lint.gaps import check_gaps
 from guardrail.onboarding.lint.quotes import check_coverage, check_numbers, check_quotes
 from guardrail.onboarding.lint.rules import check_rules
 from guardrail.onboarding.lint.variables import check_duplicates, check_use
+from guardrail.policy.dependencies import Dependencies
 from guardrail.solver.session import Solver
 
 
 def all_findings(
-    layers: Layers, conflicts: Sequence[LintFinding], documents: Mapping[str, Document]
+    graph: Dependencies, conflicts: Sequence[LintFinding], documents: Mapping[str, Document]
 ) -> list[LintFinding]:
-    policy = layers.theory.policy
+    policy = graph.theory.policy
     covered = coverage(policy, documents)
     found = [
         *conflicts,
-        *check_use(layers),
+        *check_use(graph),
         *check_duplicates(policy),
         *check_numbers(policy, documents),
         *check_quotes(policy, covered),
         *check_coverage(policy, covered),
     ]
     if not any(each.kind == "contradiction" for each in conflicts):  # or everything would follow
-        found += [*check_rules(layers, Solver(layers.theory.types)), *check_gaps(layers)]
+        found += [*check_rules(graph, Solver(graph.theory.types)), *check_gaps(graph)]
     return sorted(found, key=lambda each: (get_args(Kind).index(each.kind), each.line or 0))

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 
 from guardrail.logic.tree import Case, Formula, Value, equals
 from guardrail.logic.values import Type, magnitude, spell
-from guardrail.onboarding.layers import Layers, Part, fixing, formulas, names_in, needed
+from guardrail.onboarding.conflict_search import MOST_ROUNDS, Workbench, fixing, needed
 from guardrail.onboarding.lint.findings import LintFinding, cite_all, finding, ids_of, listed
-from guardrail.onboarding.solvability import MOST_ROUNDS, Workbench
+from guardrail.policy.dependencies import Dependencies, Part, formulas, names_in
 from guardrail.policy.digests import of_formula
 from guardrail.policy.model import Variable, digest
 from guardrail.solver.engine import Budget, OutOfBudget
@@ -23,26 +23,26 @@ _BUDGET = Budget(steps=200_000_000, seconds=120)  # generous, since running out 
 _HARM = "The policy treats this case as impossible, and so proves false things about others."
 
 
-def find_conflicts(layers: Layers, budget: Budget = _BUDGET) -> list[LintFinding]:
+def find_conflicts(graph: Dependencies, budget: Budget = _BUDGET) -> list[LintFinding]:
     """Every finding that blocks approval. What could not be checked is one of them."""
-    types = layers.theory.types
-    bench = Workbench({**types, **{name: _endless(types[name]) for name in layers.rank}}, budget)
+    types = graph.theory.types
+    bench = Workbench({**types, **{name: _endless(types[name]) for name in graph.rank}}, budget)
     found: dict[str, LintFinding] = {}
     try:
-        if contradiction := _contradiction(layers, bench):
+        if contradiction := _contradiction(graph, bench):
             return [contradiction]
     except OutOfBudget as error:
-        whole = _unchecked(layers, None, error)
+        whole = _unchecked(graph, None, error)
         found[whole.name] = whole
-    for name, own in layers.own.items():
+    for name, own in graph.own.items():
         try:
-            for conflict in _Search(layers, bench, name).conflicts() if own else ():
+            for conflict in _Search(graph, bench, name).conflicts() if own else ():
                 if same := found.get(conflict.name):  # the same rules, on another outcome
                     both = digest([same.digest, conflict.digest])
                     conflict = same.model_copy(update={"digest": both})
                 found[conflict.name] = conflict
         except OutOfBudget as error:
-            unchecked = _unchecked(layers, name, error)
+            unchecked = _unchecked(graph, name, error)
             found[unchecked.name] = unchecked
     return list(found.values())
 
@@ -50,9 +50,9 @@ def find_conflicts(layers: Layers, budget: Budget = _BUDGET) -> list[LintFinding
 class _Search:
     """For the conflicts that arise at one outcome."""
 
-    def __init__(self, layers: Layers, bench: Workbench, name: str) -> None:
-        self.layers, self.bench, self.name = layers, bench, name
-        self.own = layers.own[name]
+    def __init__(self, graph: Dependencies, bench: Workbench, name: str) -> None:
+        self.graph, self.bench, self.name = graph, bench, name
+        self.own = graph.own[name]
         self.before: list[Part] = []
 
     def conflicts(self) -> Iterator[LintFinding]:
@@ -67,7 +67,7 @@ class _Search:
                 if case is None:
                     return
                 parts = [*self.before, *self.own]
-                inputs = self.layers.inputs(parts)
+                inputs = self.graph.inputs(parts)
                 fixed = [equals(name, case[name]) for name in inputs]
                 if session.possible([*fixed, *formulas(parts)]):
                     sought += self._mend(session, case, inputs)
@@ -75,7 +75,7 @@ class _Search:
                 if (count := count + 1) > MOST_PER_OUTCOME:
                     raise OutOfBudget(f"it stopped after {MOST_PER_OUTCOME} conflicts")
                 core = [parts[index] for index in session.conflict(fixed, formulas(parts))]
-                local = [part for part in core if self.layers.owner.get(part) == self.name]
+                local = [part for part in core if self.graph.owner.get(part) == self.name]
                 region, elsewhere = self.bench.unmet(self.name, local, case)
                 yield self._finding(core, local, self._plain(session, core, region, case))
                 sought.append(elsewhere)
@@ -83,22 +83,22 @@ class _Search:
 
     def _names(self) -> list[str]:
         names = names_in([*self.before, *self.own])
-        return sorted(names, key=lambda name: self.layers.rank.get(name, -1))
+        return sorted(names, key=lambda name: self.graph.rank.get(name, -1))
 
     def _widen(self, names: Sequence[str]) -> None:
-        behind = self.layers.behind([*names, *names_in(self.before)])
-        self.before = [part for part in behind if self.layers.owner.get(part) != self.name]
+        behind = self.graph.behind([*names, *names_in(self.before)])
+        self.before = [part for part in behind if self.graph.owner.get(part) != self.name]
 
     def _mend(self, session: Session, case: Case, inputs: Sequence[str]) -> list[Formula]:
-        parts, layers = [*self.before, *self.own], self.layers
+        parts, graph = [*self.before, *self.own], self.graph
         unmended, changed = self.bench.unmended(session, parts, case, inputs)
         # A change must also suit the earlier outcomes that read what it changes.
         known = set(parts)
         readers = [
-            layers.owner[part]
+            graph.owner[part]
             for name in changed
-            for part in layers.mentions[name]
-            if part not in known and layers.rank[layers.owner[part]] < layers.rank[self.name]
+            for part in graph.mentions[name]
+            if part not in known and graph.rank[graph.owner[part]] < graph.rank[self.name]
         ]
         if readers:
             self._widen(readers)
@@ -108,7 +108,7 @@ class _Search:
         self, session: Session, core: Sequence[Part], region: Formula, case: Case
     ) -> dict[str, Value]:
         """The inputs that the conflict needs, with values that are easy to read."""
-        inputs = self.layers.inputs(core)
+        inputs = self.graph.inputs(core)
         plain = session.example([region, *formulas(self.before)], inputs)
         if plain is None or session.possible([*fixing(plain), *formulas(core)]):
             plain = {name: case[name] for name in inputs}
@@ -117,7 +117,7 @@ class _Search:
             return needed(fresh, formulas(core), plain)
 
     def _finding(self, core: Sequence[Part], local: Sequence[Part], case: Case) -> LintFinding:
-        theory = self.layers.theory
+        theory = self.graph.theory
         ids = ids_of(part.constraint for part in local)
         variable = theory.policy.variables[self.name]
         message = f"{listed(ids)} disagree about `{self.name}`."
@@ -139,7 +139,7 @@ class _Search:
             help,
             rules=cite_all(theory, (part.constraint for part in [*local, *core])),
             case=case,
-            content=_content(self.layers, [*self.layers.behind([self.name]), *core]),
+            content=_content(self.graph, [*self.graph.behind([self.name]), *core]),
         )
 
 
@@ -159,39 +159,39 @@ def _range(variable: Variable) -> str:
     return f" ({', '.join(limits)})" if limits else ""
 
 
-def _content(layers: Layers, parts: Sequence[Part]) -> object:
+def _content(graph: Dependencies, parts: Sequence[Part]) -> object:
     """All that decides which inputs are lost: the rules, and their variables' types and roles."""
-    types = layers.theory.types
+    types = graph.theory.types
     variables = {
-        name: [types[name].kind, of_formula(types[name].domain(name)), name in layers.rank]
+        name: [types[name].kind, of_formula(types[name].domain(name)), name in graph.rank]
         for name in names_in(parts)
     }
     return [sorted({of_formula(part.formula) for part in parts}), variables]
 
 
-def _contradiction(layers: Layers, bench: Workbench) -> LintFinding | None:
-    everything = formulas(layers.parts)
+def _contradiction(graph: Dependencies, bench: Workbench) -> LintFinding | None:
+    everything = formulas(graph.parts)
     with bench.solver.session() as session:
         if session.possible(everything):
             return None
-        core = [layers.parts[index].constraint for index in session.conflict([], everything)]
+        core = [graph.parts[index].constraint for index in session.conflict([], everything)]
     ids = ids_of(core)
     message = f"No case at all can meet {listed(ids)}, so every check would be IMPOSSIBLE."
-    rules = cite_all(layers.theory, core)
+    rules = cite_all(graph.theory, core)
     help = "mend or remove a rule; this finding cannot be accepted"
-    return finding(layers.theory.policy, "contradiction", ids, message, help, rules=rules)
+    return finding(graph.theory.policy, "contradiction", ids, message, help, rules=rules)
 
 
-def _unchecked(layers: Layers, name: str | None, error: OutOfBudget) -> LintFinding:
+def _unchecked(graph: Dependencies, name: str | None, error: OutOfBudget) -> LintFinding:
     name = name and name.removeprefix("active:")
     about = f"The rules on `{name}`" if name else "The policy as a whole"
     return finding(
-        layers.theory.policy,
+        graph.theory.policy,
         "unchecked",
         [name] if name else [],
         f"{about} could not be fully checked for conflicts: {error}.",
         "mend any conflicts that were found, simplify the rules, or check them another way",
         subject=name or "policy",
         # Which other rules bear on it is not known either.
-        content=layers.theory.policy.digest,
+        content=graph.theory.policy.digest,
     )

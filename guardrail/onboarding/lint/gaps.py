@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from guardrail.logic.tree import Formula, Op, Value, Var, any_of, negate, substitute, variables_in
-from guardrail.onboarding.layers import Layers, fixing, formulas, needed
+from guardrail.onboarding.conflict_search import fixing, needed, twin
 from guardrail.onboarding.lint.findings import LintFinding, finding, incomplete
-from guardrail.onboarding.solvability import twin
+from guardrail.policy.dependencies import Dependencies, formulas
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.reasoner import Reasoner
 from guardrail.solver.session import Solver
 
 
-def check_gaps(layers: Layers) -> Iterator[LintFinding]:
-    theory = layers.theory
-    twins = {twin(name): theory.types[name] for name in layers.rank}
+def check_gaps(graph: Dependencies) -> Iterator[LintFinding]:
+    theory = graph.theory
+    twins = {twin(name): theory.types[name] for name in graph.rank}
     solver, reasoner = Solver(theory.types | twins), Reasoner(theory)
     for name, variable in theory.policy.variables.items():
-        if name not in layers.rank or not layers.mentions[name] or variable.otherwise is not None:
+        if name not in graph.rank or not graph.mentions[name] or variable.otherwise is not None:
             continue
         try:
-            case = _open_case(layers, reasoner, solver, name)
+            case = _open_case(graph, reasoner, solver, name)
         except OutOfBudget as error:
             yield incomplete(theory.policy, name, error)
             continue
@@ -33,16 +33,16 @@ def check_gaps(layers: Layers) -> Iterator[LintFinding]:
 
 
 def _open_case(
-    layers: Layers, reasoner: Reasoner, solver: Solver, name: str
+    graph: Dependencies, reasoner: Reasoner, solver: Solver, name: str
 ) -> dict[str, Value] | None:
     """Inputs for which two copies of the policy can differ on this outcome.
 
     They agree on the outcomes that it reads, so that one gap is not reported all down a chain.
     """
-    own = layers.own[name]
+    own = graph.own[name]
     sought: list[Formula] = [Op("!=", (Var(name), Var(twin(name))))]
-    if layers.theory.types[name].kind not in ("bool", "enum"):  # "up to 5 days" is no gap
-        bounding = (p.condition for p in layers.mentions[name] if name in p.constraint.decides)
+    if graph.theory.types[name].kind not in ("bool", "enum"):  # "up to 5 days" is no gap
+        bounding = (p.condition for p in graph.mentions[name] if name in p.constraint.decides)
         sought.append(negate(any_of(bounding)))
     with solver.session() as session:
         copies = (substitute(part.formula, {name: Var(twin(name))}) for part in own)
@@ -50,14 +50,14 @@ def _open_case(
             return None
         exact = reasoner.slice([name])
         read = set(variables_in(*formulas(own))) - {name}
-        twins = {n: Var(twin(n)) for n in exact.variables if n in layers.rank and n not in read}
+        twins = {n: Var(twin(n)) for n in exact.variables if n in graph.rank and n not in read}
         rules = list(exact.constraints.values())
         sought += [*rules, *(substitute(rule, twins) for rule in rules)]
-        inputs = layers.inputs([*layers.mentions[name], *layers.behind([name])])
+        inputs = graph.inputs([*graph.mentions[name], *graph.behind([name])])
         if (case := session.example(sought, [n for n in exact.variables if n in inputs])) is None:
             return None
         # Show the inputs that keep its rules from applying, where that is the cause.
-        applying = [any_of(part.condition for part in own), *formulas(layers.behind([name]))]
+        applying = [any_of(part.condition for part in own), *formulas(graph.behind([name]))]
         return (
             case
             if session.possible([*applying, *fixing(case)])

@@ -13,7 +13,6 @@ from guardrail.logic.tree import (
     negate,
     variables_in,
 )
-from guardrail.onboarding.layers import Layers, Part, formulas, names_in
 from guardrail.onboarding.lint.findings import (
     LintFinding,
     cite_all,
@@ -22,6 +21,7 @@ from guardrail.onboarding.lint.findings import (
     incomplete,
     listed,
 )
+from guardrail.policy.dependencies import Dependencies, Part, formulas, names_in
 from guardrail.policy.theory import Constraint
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.session import Session, Solver
@@ -31,24 +31,24 @@ from guardrail.solver.session import Session, Solver
 _NEAREST_PARTS = 100
 
 
-def check_rules(layers: Layers, solver: Solver) -> Iterator[LintFinding]:
+def check_rules(graph: Dependencies, solver: Solver) -> Iterator[LintFinding]:
     by_rule: dict[Constraint, list[Part]] = defaultdict(list)
-    for part in layers.parts:
+    for part in graph.parts:
         if part.constraint.kind == "rule":
             by_rule[part.constraint].append(part)
     idle: set[Constraint] = set()
     # Last first, so that of two equal rules it is the later that adds nothing.
-    for constraint in reversed(layers.theory.constraints):
+    for constraint in reversed(graph.theory.constraints):
         if constraint.kind != "rule":
             continue
         try:
             with solver.session() as session:
-                check = _RuleCheck(layers, session, constraint, by_rule[constraint], idle)
+                check = _RuleCheck(graph, session, constraint, by_rule[constraint], idle)
                 if found := check.never_applies() or check.adds_nothing():
                     idle.add(constraint)
                 found = found or check.bare_condition() or check.reversed()
         except OutOfBudget as error:
-            found = incomplete(layers.theory.policy, constraint.id, error)
+            found = incomplete(graph.theory.policy, constraint.id, error)
         if found:
             yield found
 
@@ -56,14 +56,14 @@ def check_rules(layers: Layers, solver: Solver) -> Iterator[LintFinding]:
 class _RuleCheck:
     def __init__(
         self,
-        layers: Layers,
+        graph: Dependencies,
         session: Session,
         constraint: Constraint,
         parts: list[Part],
         idle: set[Constraint],
     ) -> None:
-        self.layers, self.session, self.constraint, self.parts = layers, session, constraint, parts
-        self.idle, self.policy = idle, layers.theory.policy
+        self.graph, self.session, self.constraint, self.parts = graph, session, constraint, parts
+        self.idle, self.policy = idle, graph.theory.policy
         self.rule = self.policy.rules[constraint.id]
 
     def never_applies(self) -> LintFinding | None:
@@ -72,7 +72,7 @@ class _RuleCheck:
         if self.session.possible([active, *formulas(others)]):
             return None
         if self.session.possible([self.rule.condition, *formulas(others)]):
-            rivals = [rule.id for rule in self.layers.theory.overriders[id]]
+            rivals = [rule.id for rule in self.graph.theory.overriders[id]]
             message = f"`{id}` can never apply: {listed(rivals)} overrides it in every case."
             help = "narrow the exception, or remove this rule"
             return finding(self.policy, "never-applies", [id, *rivals], message, help, subject=id)
@@ -80,7 +80,7 @@ class _RuleCheck:
         why = f"under {listed(ids_of(blamed))}, no case" if ids_of(blamed) else "no case"
         message = f"`{id}` can never apply: {why} meets its condition."
         help = "look for an `and` that should be `or`, or a comparison that is the wrong way round"
-        rules = cite_all(self.layers.theory, [self.constraint, *blamed])
+        rules = cite_all(self.graph.theory, [self.constraint, *blamed])
         return finding(self.policy, "never-applies", [id], message, help, rules=rules)
 
     def adds_nothing(self) -> LintFinding | None:
@@ -98,11 +98,11 @@ class _RuleCheck:
         why = f"follows from {listed(ids_of(blamed))}" if ids_of(blamed) else "is always true"
         message = f"`{self.rule.id}` adds nothing: it {why}."
         help = "if the document means more by it, mend it; if not, move its `source` and remove it"
-        rules = cite_all(self.layers.theory, [self.constraint, *blamed])
+        rules = cite_all(self.graph.theory, [self.constraint, *blamed])
         return finding(self.policy, "adds-nothing", [self.rule.id], message, help, rules=rules)
 
     def bare_condition(self) -> LintFinding | None:
-        bare = [part for part in self.parts if part not in self.layers.owner]
+        bare = [part for part in self.parts if part not in self.graph.owner]
         broken = negate(all_of(formulas(bare)))
         if not bare or (case := self.session.example([broken], names_in(bare))) is None:
             return None
@@ -121,9 +121,9 @@ class _RuleCheck:
         if self.constraint.decides or not (test := as_comparison(self.rule.condition)):
             return None
         name, op, value = test
-        if op != "==" or name not in self.layers.rank or self._reaches(name, value):
+        if op != "==" or name not in self.graph.rank or self._reaches(name, value):
             return None
-        alike = (p for p in self.layers.mentions[name] if as_comparison(p.condition) == test)
+        alike = (p for p in self.graph.mentions[name] if as_comparison(p.condition) == test)
         if any(p.constraint != self.constraint and not p.constraint.decides for p in alike):
             return None  # one requirement of several
         return self._reversal(self.rule.condition)
@@ -140,14 +140,14 @@ class _RuleCheck:
         return finding(self.policy, "reversed", [self.rule.id], message, help, case=case)
 
     def _reaches(self, name: str, value: Constant) -> bool:
-        parts = (part for part in self.layers.mentions[name] if name in part.constraint.decides)
+        parts = (part for part in self.graph.mentions[name] if name in part.constraint.decides)
         concluded = (as_comparison(part.conclusion) for part in parts)
         return any(found is None or found[1] != "==" or found[2] == value for found in concluded)
 
     def _others(self, names: Sequence[str]) -> list[Part]:
-        position = self.layers.position
+        position = self.graph.position
         here = position[self.parts[0]] if self.parts else 0
-        near = self.layers.behind(names, _NEAREST_PARTS)
+        near = self.graph.behind(names, _NEAREST_PARTS)
         near.sort(key=lambda part: abs(position[part] - here) * (part.constraint.kind == "rule"))
         return [
             part

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from guardrail.logic import english
 from guardrail.logic.tree import variables_in
 from guardrail.onboarding.extraction.vocabulary import words
-from guardrail.onboarding.layers import Layers
 from guardrail.onboarding.lint.findings import LintFinding, finding, listed
+from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.model import Policy, Variable
 
 _ALIKE = 0.75  # the share of their words that two descriptions have in common
 
 
-def check_use(layers: Layers) -> Iterator[LintFinding]:
-    policy = layers.theory.policy
+def check_use(graph: Dependencies) -> Iterator[LintFinding]:
+    policy = graph.theory.policy
     used = set(variables_in(policy.initially, *(p.formula for p in policy.properties.values())))
     for rule in policy.rules.values():
         used.update(variables_in(rule.condition, rule.conclusion))
@@ -25,7 +25,7 @@ def check_use(layers: Layers) -> Iterator[LintFinding]:
         used.update(action.sets, action.arguments.values())
     for name, variable in policy.variables.items():
         help = "a rule may be missing; if none is, remove the variable"
-        if variable.otherwise is not None and not layers.theory.assigners[name]:
+        if variable.otherwise is not None and not graph.theory.assigners[name]:
             always = policy.variables.english.value(name, variable.otherwise)
             message = f"No rule assigns `{name}`, so its `otherwise` proves in every case that"
             yield finding(policy, "unused", [name], f"{message} {always}.", help)

@@ -23,7 +23,7 @@ from guardrail.logic.tree import (
     walk,
 )
 from guardrail.logic.values import spell
-from guardrail.onboarding.layers import fixing
+from guardrail.onboarding.conflict_search import fixing
 from guardrail.onboarding.lint.findings import show_case
 from guardrail.onboarding.testing.mutation import Mutant, Threshold
 from guardrail.readings import Claim, Premise, Reading

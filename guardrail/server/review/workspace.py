@@ -97,7 +97,7 @@ class Workspace:
         desk = self._latest()
         reply: Reply = {"signature": desk.review.items.get(about.id)}
         if item := desk.policy.items.get(about.id):
-            reply["example"] = default_case(desk.layers, item.id)
+            reply["example"] = default_case(desk.graph, item.id)
             reply["likely"] = [asdict(quote) for quote in desk.likely_sources(item.id)]
             reply["yaml"] = text = desk.lines.excerpt(item).text
             with suppress(InputError):  # it is then edited as YAML

@@ -38,13 +38,23 @@ from guardrail.logic.tree import (
 )
 from guardrail.logic.types import INT
 from guardrail.logic.values import Type
-from guardrail.onboarding.layers import Part, fixing, formulas, names_in
+from guardrail.policy.dependencies import Part, formulas, names_in
 from guardrail.solver.engine import Budget, OutOfBudget
 from guardrail.solver.session import Session, Solver
 
 MOST_ROUNDS = 500
 _NEAREST = 6  # how many of the terms that an outcome is compared with are tried for it
 _ONE = constant(1)
+
+
+def fixing(case: Case) -> list[Formula]:
+    return [equals(name, value) for name, value in case.items()]
+
+
+def needed(session: Session, impossible: Sequence[Formula], case: Case) -> dict[str, Value]:
+    """As little of the case as still makes the formulas impossible."""
+    values = list(case.items())
+    return dict(values[index] for index in session.conflict(impossible, fixing(case)))
 
 
 class Workbench:

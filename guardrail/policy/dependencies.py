@@ -1,26 +1,25 @@
-"""A policy in layers: inputs first, then each outcome after those that it is computed from."""
+"""The graph of a policy: which rules decide each outcome, and what those rules read."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from guardrail.logic.tree import (
     TRUE,
-    Case,
     Formula,
     Op,
-    Value,
     all_of,
-    equals,
     implies,
     negate,
     variables_in,
 )
-from guardrail.policy.theory import Constraint, Theory
-from guardrail.solver.session import Session
+
+if TYPE_CHECKING:
+    from guardrail.policy.theory import Constraint, Theory
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,26 +42,26 @@ def formulas(parts: Iterable[Part]) -> list[Formula]:
     return [part.formula for part in parts]
 
 
-def fixing(case: Case) -> list[Formula]:
-    return [equals(name, value) for name, value in case.items()]
-
-
-def needed(session: Session, impossible: Sequence[Formula], case: Case) -> dict[str, Value]:
-    """As little of the case as still makes the formulas impossible."""
-    values = list(case.items())
-    return dict(values[index] for index in session.conflict(impossible, fixing(case)))
-
-
 def names_in(parts: Iterable[Part]) -> list[str]:
     return list(dict.fromkeys(name for part in parts for name in part.variables))
 
 
-class Layers:
-    """Each part belongs to the last outcome that it mentions, or is `bare` if it mentions none."""
+class Dependencies:
+    """Outcomes have a `rank`, after those that they are computed from.
+
+    Each part belongs to the last outcome that it mentions, or is `bare` if it mentions none.
+    """
 
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.parts = [part for each in theory.constraints for part in _parts(each)]
+        self.reads: dict[str, dict[str, None]] = defaultdict(dict)
+        for constraint in theory.constraints:
+            # Deciding two things does not derive one from the other.
+            beside = set(constraint.decides) - set(variables_in(constraint.condition))
+            read = dict.fromkeys(name for name in constraint.variables if name not in beside)
+            for name in constraint.decides:
+                self.reads[name] |= read
         self.rank = {name: rank for rank, name in enumerate(self._outcomes_in_order())}
         self.owner: dict[Part, str] = {}
         self.own: dict[str, list[Part]] = {name: [] for name in self.rank}
@@ -80,6 +79,16 @@ class Layers:
                 self.bare.append(part)
                 for name in part.variables:
                     self._bare_on[name].append(part)
+
+    def upstream(self, names: Iterable[str]) -> set[str]:
+        """These variables, and all that they are computed from."""
+        found = set(names)
+        pending = list(found)
+        while pending:
+            fresh = self.reads.get(pending.pop(), {}).keys() - found
+            found |= fresh
+            pending += fresh
+        return found
 
     def behind(self, names: Iterable[str], enough: float = math.inf) -> list[Part]:
         """The parts that settle these variables: theirs, and those of all that they read.
