@@ -159,6 +159,17 @@ class ToolFacts:
             or str(data.get("status")).lower() in bad
         )
 
+    def outcomes(self, messages: Iterable[Message]) -> list[tuple[ToolCall, Message, bool]]:
+        """Each call that has a result, that result, and whether the call succeeded."""
+        done = ((e.call, e.result) for e in exchanges(messages) if e.result)
+        return [(call, result, not self.failed(call.name, result)) for call, result in done]
+
+    def is_write(self, tool: str | None) -> bool:
+        action = self.policy.actions.get(tool or "")
+        if action and (action.sets or action.confirmed):
+            return True
+        return tool not in self.lookups and (action is None or action.allowed_if != TRUE)
+
     def may_change(self, tool: str | None, name: str) -> bool:
         action = self.policy.actions.get(tool or "")
         if action and name in self.state:

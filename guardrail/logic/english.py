@@ -26,12 +26,12 @@ from guardrail.logic.tree import (
 )
 from guardrail.logic.values import Type, spell
 
-_RELATIONS = {
+RELATIONS = {
     "==": "is", "!=": "is not",
     "<": "is less than", "<=": "is at most", ">": "is more than", ">=": "is at least",
 }  # fmt: skip
 _TIMES = {"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
-_SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _CURRENCIES = {"usd": "$", "dollars": "$", "$": "$", "gbp": "£", "£": "£", "eur": "€", "euros": "€"}
 _PREAMBLE = re.compile(r"^(?:(?:indicates |is )?whether(?: or not)?|true (?:if|when))\s+", re.I)
 _NEGATABLE = re.compile(r"\b(is|are|was|were|can|will|has(?= \w+ed\b| been\b))\b")
@@ -139,7 +139,7 @@ class English:
             other = right if formula.op == "==" else Op("not", (right,))
             return f"{self._nested(left)} exactly when {self._nested(other)}"
         timed = {self._kind(left), self._kind(right)} & {"date", "datetime"}
-        relation = (_TIMES.get(formula.op) if timed else None) or _RELATIONS[formula.op]
+        relation = (_TIMES.get(formula.op) if timed else None) or RELATIONS[formula.op]
         return f"{self._term(left, right)} {relation} {self._term(right, left)}"
 
     def _kind(self, term: Formula) -> str | None:
@@ -174,8 +174,8 @@ class English:
             case Op("if", (condition, first, second)):
                 one, other = self._operand(first, beside), self._operand(second, beside)
                 return f"({one} if {self._nested(condition)}, otherwise {other})"
-            case Op(op, args) if op in _SIGNS:
-                return f" {_SIGNS[op]} ".join(map(self._operand, args))
+            case Op(op, args) if op in SIGNS:
+                return f" {SIGNS[op]} ".join(map(self._operand, args))
             case Op():
                 return f"({self.say(term)})" if variables_in(term) else self.say(term)
         return spell(term.value).replace("T", " ")

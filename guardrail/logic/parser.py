@@ -36,6 +36,10 @@ _GRAMMAR = r"""
 ?atom: NUMBER -> number | MOMENT -> moment | NAME -> name | QUOTED -> quoted | STRING -> string
     | NAME "(" formula ("," formula)* ")" -> call
     | "(" formula ")"
+QUOTED: /`[^`\n]+`/
+STRING: /"[^"\n]+"|'[^'\n]+'/
+"""
+TERMINALS = r"""
 COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
 PLUS: "+"
 MINUS: "-"
@@ -43,8 +47,6 @@ TIMES: "*" | "/"
 MOMENT.2: /\d{4}-\d\d?-\d\d?([T ]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?)?/
 NUMBER: /[0-9]+(\.[0-9]+)?|\.[0-9]+/
 NAME: /[^\W\d]\w*/
-QUOTED: /`[^`\n]+`/
-STRING: /"[^"\n]+"|'[^'\n]+'/
 %ignore /\s+/
 """
 _HINTS = {
@@ -72,9 +74,23 @@ class FormulaError(InputError):
         return replace(found, message=f"{subject} {found.message}", excerpt=text)
 
 
-def _span(token: Token) -> tuple[int, int]:
+def span_of(token: Token) -> tuple[int, int]:
     start = token.start_pos or 0
     return start, start + len(token)
+
+
+def read_number(token: Token) -> Fraction:
+    if len(token) > MAX_DIGITS:
+        raise FormulaError(f"has a number of more than {MAX_DIGITS} digits", span_of(token))
+    return Fraction(str(token))
+
+
+def read_moment(token: Token) -> date:
+    try:
+        return in_utc(datetime.fromisoformat(token)) if ":" in token else date.fromisoformat(token)
+    except (ValueError, OverflowError):
+        message = f"has `{token}`, which is no date"
+        raise FormulaError(message, span_of(token), "write dates as 2026-03-31") from None
 
 
 def _op(op: str, *args: Formula) -> Op:
@@ -121,75 +137,72 @@ class _Builder(Transformer[Token, Formula]):
     product = sum
 
     def minus(self, sign: Token, inner: Formula) -> Formula:
-        span = inner.span and (_span(sign)[0], inner.span[1])
+        span = inner.span and (span_of(sign)[0], inner.span[1])
         if isinstance(inner, Number):
             return Number(-inner.value, span=span)
         return Op("neg", (inner,), span=span)
 
     def number(self, token: Token) -> Formula:
-        if len(token) > MAX_DIGITS:
-            raise FormulaError(f"has a number of more than {MAX_DIGITS} digits", _span(token))
-        return Number(Fraction(str(token)), span=_span(token))
+        return Number(read_number(token), span=span_of(token))
 
     def moment(self, token: Token) -> Formula:
-        try:
-            timed = ":" in token
-            value = in_utc(datetime.fromisoformat(token)) if timed else date.fromisoformat(token)
-        except (ValueError, OverflowError):
-            message = f"has `{token}`, which is no date"
-            raise FormulaError(message, _span(token), "write dates as 2026-03-31") from None
-        return Moment(value, span=_span(token))
+        return Moment(read_moment(token), span=span_of(token))
 
     def name(self, token: Token) -> Formula:
         if token.lower() in ("true", "false"):
-            return Bool(token.lower() == "true", span=_span(token))
-        return Var(str(token), span=_span(token))
+            return Bool(token.lower() == "true", span=span_of(token))
+        return Var(str(token), span=span_of(token))
 
     def quoted(self, token: Token) -> Formula:
-        return Var(token[1:-1], span=_span(token))
+        return Var(token[1:-1], span=span_of(token))
 
     def string(self, token: Token) -> Formula:
-        return Label(token[1:-1], span=_span(token))
+        return Label(token[1:-1], span=span_of(token))
 
     def call(self, name: Token, *args: Formula) -> Formula:
         if name.lower() not in ("min", "max", "old"):
             message = f"calls an unknown function `{name}`"
-            raise FormulaError(message, _span(name), "the functions are `min` and `max`")
+            raise FormulaError(message, span_of(name), "the functions are `min` and `max`")
         return _op(name.lower(), *args)
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(_GRAMMAR + TERMINALS, parser="lalr", lexer="basic", transformer=_Builder())
 
 
-def parse(text: str) -> Formula:
+def limit_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(f"is longer than the limit of {MAX_CHARACTERS:,} characters")
     brackets = (1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text))
-    _limit_nesting(max(accumulate(brackets), default=0))
+    limit_nesting(max(accumulate(brackets), default=0))
+
+
+def parse(text: str) -> Formula:
+    limit_size(text)
     try:
         formula = cast(Formula, _parser().parse(text))
     except UnexpectedInput as error:
-        raise _syntax_error(text, error) from None
+        help = "a formula looks like `plan == basic and months >= 12`"
+        raise syntax_error(text, error, help) from None
     level, depth = [formula], 0
     while level := [arg for node in level if isinstance(node, Op) for arg in node.args]:
-        _limit_nesting(depth := depth + 1)
+        limit_nesting(depth := depth + 1)
     return formula
 
 
-def _limit_nesting(depth: int) -> None:
+def limit_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
         message = f"has more than the limit of {MAX_NESTING} levels of nesting"
         raise FormulaError(message, help="split it into several rules")
 
 
-def _syntax_error(text: str, error: UnexpectedInput) -> FormulaError:
+def syntax_error(text: str, error: UnexpectedInput, example: str) -> FormulaError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         end = len(text.rstrip())
         help = "close the bracket" if text.count("(") > text.count(")") else "finish the formula"
         return FormulaError("ends too early", (max(0, end - 1), end), help)
     start = error.pos_in_stream or 0
     found = str(error.token) if isinstance(error, UnexpectedToken) else text[start]
-    help = _HINTS.get(found, "a formula looks like `plan == basic and months >= 12`")
+    help = _HINTS.get(found, example)
     return FormulaError(f"has an unexpected `{found}`", (start, start + len(found)), help)

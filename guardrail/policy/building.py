@@ -12,6 +12,7 @@ from typing import Literal, get_args
 import jmespath
 
 from guardrail.errors import Diagnostic, InputError, suggest
+from guardrail.logic.expressions import read_expression
 from guardrail.logic.parser import FormulaError
 from guardrail.logic.tree import TRUE, Formula, Value, conjuncts, variables_in
 from guardrail.logic.types import BOOL, read_formula
@@ -21,6 +22,7 @@ from guardrail.policy.facts import in_range, read_value
 from guardrail.policy.model import (
     Action,
     FromTool,
+    FromValue,
     Item,
     ItemKind,
     Omission,
@@ -28,14 +30,18 @@ from guardrail.policy.model import (
     Property,
     PropertyKind,
     Quote,
+    RecordKind,
+    Role,
     Rule,
     Variable,
     Vocabulary,
 )
 from guardrail.policy.schema import (
     ActionShape,
+    FromShape,
     PolicyShape,
     PropertyShape,
+    RecordShape,
     RuleShape,
     SourceShape,
     VariableShape,
@@ -43,10 +49,15 @@ from guardrail.policy.schema import (
 from guardrail.policy.yaml_tree import Where, YamlTree
 
 _MOST_REPORTED = 50
+_LONGEST_CHAIN = 20
 
 
 def build(shape: PolicyShape, tree: YamlTree, folder: Path) -> Policy:
     return _Builder(shape, tree, folder).policy()
+
+
+def _role(shape: VariableShape) -> Role:
+    return shape.role or ("trusted" if shape.from_ else "given")
 
 
 class _Builder:
@@ -55,12 +66,16 @@ class _Builder:
         self.problems: list[Diagnostic] = []
         self.items: dict[str, Item] = {}
         self.vocabulary = Vocabulary({})
+        self.state = {name for action in shape.actions for name in action.sets}
+        self.trusted = {n: v.type for n, v in shape.variables.items() if _role(v) == "trusted"}
 
     def policy(self) -> Policy:
         shape = self.shape
         for index, name in enumerate(shape.documents):
             self._document(name, ("documents", index))
         self.vocabulary = Vocabulary({n: self._variable(n, v) for n, v in shape.variables.items()})
+        self._check_values()
+        records = {name: self._record(name, kind) for name, kind in shape.records.items()}
         rules = {r.id: self._rule(r, ("rules", i)) for i, r in enumerate(shape.rules)}
         self._check_overrides(rules)
         actions = {a.tool: self._action(a, ("actions", i)) for i, a in enumerate(shape.actions)}
@@ -85,6 +100,7 @@ class _Builder:
             initially=initially,
             not_formalized=omissions,
             items=self.items,
+            records=records,
         )
 
     def _report(self, problem: Diagnostic) -> None:
@@ -109,10 +125,13 @@ class _Builder:
             allow_old = where[-1] == "each_step"
             return read_formula(text, self.vocabulary.types, expected, allow_old=allow_old)
         except FormulaError as error:
-            found, place = error.within(text, subject), self.tree.diagnostic(where, "")
-            column = (place.column or 1) + (found.mark[0] if found.mark else 0)
-            self._report(replace(found, file=place.file, line=place.line, column=column))
+            self._place(error.within(text, subject), where)
             return TRUE
+
+    def _place(self, found: Diagnostic, where: Where) -> None:
+        place = self.tree.diagnostic(where, "")
+        column = (place.column or 1) + (found.mark[0] if found.mark else 0)
+        self._report(replace(found, file=place.file, line=place.line, column=column))
 
     def _quotes(self, sources: Sequence[SourceShape]) -> tuple[Quote, ...]:
         only = self.shape.documents[0] if len(self.shape.documents) == 1 else None
@@ -160,7 +179,7 @@ class _Builder:
     def _variable(self, name: str, shape: VariableShape) -> Variable:
         where = ("variables", name)
         type_ = self._type(name, shape, where)
-        role = shape.role or ("trusted" if shape.from_ else "given")
+        role = _role(shape)
         if shape.assume is not None and role == "outcome":
             message = f"`{name}` is an outcome, so it cannot have `assume`"
             self._fault((*where, "assume"), message, "use `otherwise`")
@@ -192,16 +211,63 @@ class _Builder:
         self._item(name, "variable", digests.of_variable(variable), where)
         return variable
 
-    def _taken_from(self, shape: VariableShape, where: Where) -> Literal["clock"] | FromTool | None:
-        if shape.from_ is None:
-            return None
-        if shape.from_.tool is None:
-            if shape.type not in ("date", "datetime") or shape.from_.path != "clock":
-                help = "`clock` is for a date or datetime; anything else needs `{tool, path}`"
-                self._fault(where, f"`{where[1]}` cannot come from there", help)
-            return "clock"
-        self._check_path(shape.from_.path, (*where, "path"))
-        return FromTool(shape.from_.tool, shape.from_.path, shape.from_.key)
+    def _taken_from(
+        self, shape: VariableShape, where: Where
+    ) -> Literal["clock"] | FromTool | FromValue | None:
+        match shape.from_:
+            case None:
+                return None
+            case FromShape(value=str(text), tool=None, path=None, key=None):
+                try:
+                    found = read_expression(text, self.shape.records, self.trusted, shape.type)
+                    return FromValue(text, found)
+                except FormulaError as error:
+                    self._place(error.within(text, f"`{where[1]}`"), (*where, "value"))
+                    return None
+            case FromShape(value=None, tool=str(tool), path=str(path), key=key):
+                self._check_path(path, (*where, "path"))
+                return FromTool(tool, path, key)
+            case FromShape(value=None, tool=None, path="clock") if "date" in shape.type:
+                return "clock"
+        help = "write `{value: ...}` or `{tool, path}`, or `clock` for a date or datetime"
+        self._fault(where, f"`{where[1]}` cannot come from there", help)
+        return None
+
+    def _check_values(self) -> None:
+        origins = {name: variable.taken_from for name, variable in self.vocabulary.items()}
+        values = {n: o.expression for n, o in origins.items() if isinstance(o, FromValue)}
+        uses = {name: expression.named("variable") for name, expression in values.items()}
+        depth: dict[str, int] = {}
+        of_a_call: set[str] = set()
+        try:
+            for name in filter(values.__contains__, TopologicalSorter(uses).static_order()):
+                where = ("variables", name, "from")
+                depth[name] = 1 + max((depth.get(used, 0) for used in uses[name]), default=0)
+                if depth[name] == _LONGEST_CHAIN + 1:
+                    message = f"`{name}` ends a chain of more than {_LONGEST_CHAIN} values"
+                    self._fault(where, message, "work it out in a rule")
+                if values[name].named("args") or of_a_call.intersection(uses[name]):
+                    of_a_call.add(name)
+                    if self.vocabulary[name].constant or name in self.state:
+                        help = "it cannot be `constant`, and no action can set it"
+                        self._fault(where, f"`{name}` reads `args`, which each call changes", help)
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            message = "values are worked out from each other in a circle: " + " -> ".join(cycle)
+            self._fault(("variables", cycle[0], "from"), message, "read one from a record")
+
+    def _record(self, name: str, shape: RecordShape) -> RecordKind:
+        where = ("records", name)
+        if not name.isidentifier() or name == "args" or name in self.trusted:
+            help = "use letters, digits and `_`, and neither `args` nor a trusted variable's name"
+            self._fault(where, f"`{name}` cannot be the name of a record", help)
+        kind = RecordKind(name, shape.key, tuple(shape.from_), self._quotes(shape.source))
+        self._item(f"record:{name}", "record", digests.of_record(kind), where)
+        return kind
+
+    def _check_argument(self, argument: str, where: Where) -> None:
+        if not re.fullmatch(r"[\w-]+", argument):
+            self._check_path(argument, where)
 
     def _check_path(self, path: str, where: Where) -> None:
         try:
@@ -249,13 +315,11 @@ class _Builder:
 
     def _action(self, shape: ActionShape, where: Where) -> Action:
         subject = f"action `{shape.tool}`"
-        state = {name for action in self.shape.actions for name in action.sets}
         for argument, name in shape.arguments.items():
             place = (*where, "arguments", argument)
-            if not re.fullmatch(r"[\w-]+", argument):
-                self._check_path(argument, place)
+            self._check_argument(argument, place)
             if self._known(name, place, subject) and (
-                self.vocabulary[name].role != "given" or name in state
+                self.vocabulary[name].role != "given" or name in self.state
             ):
                 help = (
                     "the model chooses arguments: map it to a `given` variable that no action sets"
@@ -278,6 +342,8 @@ class _Builder:
             if tool not in tools:
                 message = f"{subject} is followed by `{tool}`, which is not an action"
                 self._fault((*where, "followed_by"), message, suggest(tool, tools) or "list it too")
+        for argument in shape.says:
+            self._check_argument(argument, (*where, "says"))
         conditions = {
             key: self._formula(getattr(shape, key) or "", (*where, key), subject)
             for key in ("allowed_if", "required_if")
@@ -290,6 +356,10 @@ class _Builder:
             required_if=conditions.get("required_if"),
             sets=sets,
             followed_by=tuple(shape.followed_by),
+            after=tuple(shape.after),
+            confirmed=shape.confirmed,
+            writes=shape.writes,
+            says=tuple(shape.says),
             sources=self._quotes(shape.source),
         )
         self._item(f"action:{action.tool}", "action", digests.of_action(action), where)

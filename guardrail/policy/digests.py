@@ -10,14 +10,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from guardrail.files import read_bytes
+from guardrail.logic.expressions import Expression
 from guardrail.logic.tree import Formula, Op, Value, Var
 from guardrail.logic.values import spell
 from guardrail.policy.model import (
     Action,
     FromTool,
+    FromValue,
     Omission,
     Property,
     Quote,
+    RecordKind,
     Rule,
     Variable,
     digest,
@@ -38,7 +41,6 @@ def of_formula(formula: Formula) -> str:
 
 
 def of_variable(variable: Variable) -> str:
-    origin = variable.taken_from
     type_ = variable.type
     # A key that format 1 lacked enters the digest only when it is set.
     later = {"phrases": variable.phrases, "value_phrases": dict(variable.value_phrases)}
@@ -55,9 +57,7 @@ def of_variable(variable: Variable) -> str:
             "assume": _value(variable.assume),
             "otherwise": _value(variable.otherwise),
             "constant": variable.constant,
-            "from": [origin.tool, origin.path, origin.key]
-            if isinstance(origin, FromTool)
-            else origin,
+            "from": _origin(variable.taken_from),
             "source": _quotes(variable.sources),
         }
     )
@@ -72,7 +72,15 @@ def of_action(action: Action) -> str:
     sets = {name: _tree(term) for name, term in action.sets.items()}
     call = [dict(action.arguments), _tree(action.allowed_if), sets, sorted(action.followed_by)]
     required = None if action.required_if is None else _tree(action.required_if)
-    return digest([call, required, _quotes(action.sources)])
+    later = {"after": sorted(action.after), "confirmed": action.confirmed, "says": action.says}
+    added: dict[str, object] = {key: value for key, value in later.items() if value}
+    if action.writes is not None:
+        added["writes"] = action.writes
+    return digest([call, required, _quotes(action.sources), *filter(None, [added])])
+
+
+def of_record(kind: RecordKind) -> str:
+    return digest([kind.key, kind.tools, _quotes(kind.sources)])
 
 
 def of_property(found: Property) -> str:
@@ -81,6 +89,17 @@ def of_property(found: Property) -> str:
 
 def of_omission(omission: Omission) -> str:
     return digest([_quotes([omission.source]), _text(omission.reason)])
+
+
+def _origin(origin: FromTool | FromValue | str | None) -> object:
+    if isinstance(origin, FromTool):
+        return [origin.tool, origin.path, origin.key]
+    return {"value": _expression(origin.expression)} if isinstance(origin, FromValue) else origin
+
+
+def _expression(node: Expression) -> object:
+    plain = isinstance(node.value, str | tuple | None)
+    return [node.op, node.value if plain else {"": spell(node.value)}, *map(_expression, node.args)]
 
 
 def _text(text: str) -> str:

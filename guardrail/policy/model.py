@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Literal
 
 from guardrail.logic.english import English, sentence
+from guardrail.logic.expressions import Expression
 from guardrail.logic.tree import TRUE, Formula, Value
 from guardrail.logic.types import BOOL, read_formula
 from guardrail.logic.values import Type
 
 Role = Literal["given", "trusted", "outcome"]
 ItemKind = Literal[
-    "variable", "rule", "action", "property", "initially", "not_formalized", "document"
+    "variable", "rule", "action", "property", "initially", "not_formalized", "document", "record"
 ]
 PropertyKind = Literal["holds", "always", "each_step"]
 
@@ -37,6 +38,22 @@ class FromTool:
 
 
 @dataclass(frozen=True)
+class FromValue:
+    text: str
+    expression: Expression
+
+
+@dataclass(frozen=True)
+class RecordKind:
+    """Such as `order`: the latest successful result of one of these tools, for each key."""
+
+    name: str
+    key: str | None
+    tools: tuple[str, ...]
+    sources: tuple[Quote, ...] = ()
+
+
+@dataclass(frozen=True)
 class Variable:
     name: str
     type: Type
@@ -50,7 +67,7 @@ class Variable:
     assume: Value | None = None
     otherwise: Value | None = None
     constant: bool = False
-    taken_from: Literal["clock"] | FromTool | None = None
+    taken_from: Literal["clock"] | FromTool | FromValue | None = None
     sources: tuple[Quote, ...] = ()
 
 
@@ -94,6 +111,10 @@ class Action:
     followed_by: tuple[str, ...] = ()
     sources: tuple[Quote, ...] = ()
     required_if: Formula | None = None
+    after: tuple[str, ...] = ()
+    confirmed: bool = False
+    writes: bool | None = None  # None: `Origins.is_write` goes by the other keys
+    says: tuple[str, ...] = ()  # arguments, by name or JMESPath, that the customer gets to read
 
 
 @dataclass(frozen=True)
@@ -117,7 +138,7 @@ class Item:
     """The unit of approval.
 
     The id is a variable's name or a rule's or property's id. Other kinds are `initially:`,
-    `action:TOOL`, `document:FILE` and `not_formalized:DIGEST`.
+    `action:TOOL`, `record:NAME`, `document:FILE` and `not_formalized:DIGEST`.
     """
 
     id: str
@@ -143,6 +164,7 @@ class Policy:
     initially: Formula | None
     not_formalized: Mapping[str, Omission]
     items: Mapping[str, Item]
+    records: Mapping[str, RecordKind] = field(default_factory=dict)
 
     @property
     def file(self) -> Path:

@@ -31,7 +31,7 @@ def _described(values: Any) -> Any:
 
 
 def _tool_source(value: Any) -> Any:
-    return {"tool": None, "path": "clock"} if _lower(value) == "clock" else value
+    return {"path": "clock"} if _lower(value) == "clock" else value
 
 
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
@@ -59,9 +59,16 @@ Sources = Annotated[
 
 
 class FromShape(Shape):
-    tool: str | None
-    path: str = Field(description="A JMESPath into the tool's result")
+    value: Text | None = Field(None, description="An expression over records, `args` and results")
+    tool: str | None = None
+    path: str | None = Field(None, description="A JMESPath into the tool's result")
     key: str | None = Field(None, description="Only results for the same value of this key count")
+
+
+class RecordShape(Shape):
+    key: str | None = Field(None, description="The field that tells one record from another")
+    from_: Texts = Field(alias="from", min_length=1, description="The tools that return it")
+    source: Sources = []
 
 
 class VariableShape(Shape):
@@ -101,6 +108,10 @@ class RuleShape(Shape):
 class ActionShape(Shape):
     tool: Name
     arguments: dict[str, str] = Field({}, description="Tool argument to variable")
+    after: Texts = Field([], description="One of these tools must have succeeded earlier")
+    confirmed: bool = Field(False, description="The customer must have just agreed to it")
+    writes: bool | None = Field(None, description="Whether it changes anything")
+    says: Texts = Field([], description="The arguments that are said to the customer")
     allowed_if: Text | None = None
     required_if: Text | None = Field(None, description="When a conversation must have this call")
     sets: dict[str, Text] = {}
@@ -126,6 +137,7 @@ class PolicyShape(Shape):
     format: Format
     name: Name
     documents: Texts = []
+    records: dict[Name, RecordShape] = {}
     variables: dict[Name, VariableShape] = {}
     rules: list[RuleShape] = []
     not_formalized: list[OmissionShape] = []

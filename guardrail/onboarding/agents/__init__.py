@@ -1,0 +1,1 @@
+"""Policies for agents: drafting from tools and samples, lints, cases and wording."""
