@@ -39,6 +39,8 @@ def import_(
         help = "`guardrail extract` drafts a policy from a document"
         raise InputError(Diagnostic("is not a Bedrock definition", str(definition), help=help))
     documents = {path.name: read_bytes(path) for path in document or []}
+    if "policy.yaml" in documents:
+        raise InputError(Diagnostic("a document cannot be named policy.yaml", help="rename it"))
     if len(documents) < len(document or []):
         raise InputError(Diagnostic("two documents have the same file name", help="rename one"))
     text = import_definition(definition, out.resolve().name, list(documents))
@@ -69,13 +71,15 @@ def export(
     import json
 
     from guardrail.cli.output import say
-    from guardrail.files import write_atomically
+    from guardrail.files import check_outputs, write_atomically
     from guardrail.logic.smtlib import script
     from guardrail.onboarding.bedrock.exporting import export_definition, left_out
     from guardrail.policy.loading import load_policy
     from guardrail.policy.theory import Theory
 
     theory = Theory(load_policy(policy))
+    own = ("policy.yaml", "review.json", "cases.yaml", "scenarios.yaml", *theory.policy.documents)
+    check_outputs([out], [theory.policy.folder / name for name in own])
     if to == "bedrock":
         text = json.dumps(export_definition(theory), indent=2) + "\n"
     else:

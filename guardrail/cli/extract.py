@@ -53,10 +53,13 @@ def extract(
     from rich.progress import MofNCompleteColumn, Progress
 
     from guardrail.cli.output import print_json, say
+    from guardrail.files import check_outputs
     from guardrail.models.gateway import Gateway, ModelSettings
     from guardrail.onboarding.extraction import folder, updating
     from guardrail.onboarding.extraction.drafting import Drafter
 
+    own = ("policy.yaml", "scenarios.yaml", "review.json", "cases.yaml")
+    check_outputs([requests, *(out / name for name in own)], [*documents, *(replies or ())])
     sources = folder.read_sources(documents)
     warnings = [warning for source in sources.values() for warning in source.document.warnings]
     for warning in warnings[:_MOST_SHOWN]:

@@ -16,8 +16,9 @@ from guardrail.files import read_text
 from guardrail.onboarding.approval import Desk
 from guardrail.onboarding.cards import card, default_case, in_review_order
 from guardrail.onboarding.lint.findings import LintFinding, listed
-from guardrail.policy.editing import save_policy
-from guardrail.policy.review import Status
+from guardrail.policy.editing import replace_file
+from guardrail.policy.loading import parse_policy
+from guardrail.policy.review import Contested, Status
 
 _PLAIN_EDITOR = "notepad" if os.name == "nt" else "vi"
 _WAITING = {
@@ -49,7 +50,7 @@ def review_in_terminal(desk: Desk) -> bool:
             desk = _edit(desk, id)
             continue
         if choice == "approve":
-            desk.decide([id], "approved")
+            _approve(desk, id)
         elif choice == "reject":
             desk.decide([id], "rejected", ask("What is wrong with it? (optional)") or None)
             say()
@@ -58,6 +59,15 @@ def review_in_terminal(desk: Desk) -> bool:
         _weigh_conflicts(desk)
     latest = Desk(desk.policy.folder, desk.reviewer) if desk.outdated() else desk
     return conclude(latest, explain=latest is not desk)
+
+
+def _approve(desk: Desk, id: str) -> None:
+    try:
+        desk.decide([id], "approved")
+    except Contested as error:
+        if choose(f"{error.diagnostics[0].message}.", ["overrule", "skip"]) == "overrule":
+            desk.decide([id], "approved", ask("Why? (optional)") or None, overrule=True)
+        say()
 
 
 def _show(desk: Desk, id: str, status: Status, progress: str) -> None:
@@ -71,10 +81,12 @@ def _show(desk: Desk, id: str, status: Status, progress: str) -> None:
     field("Source", *map(quoted, shown.sources))
     field("Likely source", *(f'"{quote.quote}"' for quote in desk.likely_sources(id)[:1]))
     field("For example", *default_case(desk.graph, id))
-    if (signed := desk.review.items.get(id)) and signed.decision == "rejected":
-        field(
-            "Rejected by", f"{signed.reviewer}: {signed.note}" if signed.note else signed.reviewer
-        )
+    review = desk.review
+    field("Back in review", *desk.shifts(review, id), colour="yellow")
+    if status in ("changed", "deleted") and (before := review.items[id].says):
+        field("Before", *(line for line in before if line not in shown.lines()), colour="red")
+    for signed in review.objections(desk.policy, id):
+        field("Rejected by", ": ".join(filter(None, [signed.reviewer, signed.note])))
     for found in desk.findings():
         if id in found.items and not found.accepted and found.kind != "no-source":
             _warn(found)
@@ -87,13 +99,15 @@ def _warn(found: LintFinding) -> None:
 
 
 def _edit(desk: Desk, id: str) -> Desk:
-    place = desk.lines.excerpt(desk.policy.items[id])
-    text = place.text
+    path = desk.policy.items[id].path
+    text = original = desk.editor.excerpt(path).text
     while True:
         try:
             text = _in_editor(text)
-            if text != place.text:
-                save_policy(desk.policy.folder, place.replaced(text), replacing=desk.text)
+            if text != original:
+                whole = desk.editor.changed({path: text})
+                parse_policy(whole, desk.policy.folder)
+                replace_file(desk.policy.file, whole, replacing=desk.text)
             return Desk(desk.policy.folder, desk.reviewer)
         except InputError as error:
             say(f"{error}\n", "red")
@@ -134,7 +148,8 @@ def conclude(desk: Desk, *, explain: bool = True) -> bool:
         say(f"Policy {policy.name} is approved: {len(policy.items):,} items.", "green", bold=True)
         return True
     waiting = defaultdict(list)
-    for id, status in desk.review.pending(policy).items():
+    review = desk.review
+    for id, status in review.pending(policy).items():
         waiting[status].append(id)
     obstacles = [] if waiting else desk.obstacles()
     for found in obstacles:
@@ -143,6 +158,8 @@ def conclude(desk: Desk, *, explain: bool = True) -> bool:
     say(f"Policy {policy.name} is not approved yet.", "yellow", bold=True)
     for status, ids in waiting.items():
         field(_WAITING[status], listed(ids))
+    for why in dict.fromkeys(why for id in review.reopened for why in desk.shifts(review, id)):
+        field("Because", why)
     if "rejected" in waiting:
         field("Help", "edit or remove what was rejected, then review it again")
     if obstacles:

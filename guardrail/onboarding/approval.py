@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -12,15 +13,17 @@ from guardrail.documents.document import Document
 from guardrail.documents.reading import read_document
 from guardrail.errors import Diagnostic, InputError, suggest
 from guardrail.files import read_text
-from guardrail.onboarding.edits import PolicyText
+from guardrail.onboarding.cards import card
+from guardrail.onboarding.grounds import Grounds
 from guardrail.onboarding.lint.checks import all_findings
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.onboarding.lint.findings import LintFinding
 from guardrail.onboarding.sources import SourceFinder
 from guardrail.policy.dependencies import Dependencies
+from guardrail.policy.editing import Editor
 from guardrail.policy.loading import EXAMPLE, parse_policy, policy_folder
 from guardrail.policy.model import Quote
-from guardrail.policy.review import Review, load_review, save_review, signature
+from guardrail.policy.review import Review, load_review, signature, updating_review
 from guardrail.policy.theory import Theory
 
 
@@ -66,11 +69,26 @@ class Version:
 
     @property
     def review(self) -> Review:
-        return load_review(self.policy)
+        review = load_review(self.policy)
+        self.grounds.reopen(review)
+        return review
 
     @cached_property
-    def lines(self) -> PolicyText:
-        return PolicyText(self.text)
+    def grounds(self) -> Grounds:
+        return Grounds(self.policy, lambda: self.documents)
+
+    def shifts(self, review: Review, id: str) -> list[str]:
+        """Why an item that was not edited is back in review."""
+        return [
+            f"A sentence that it quotes from {on.partition(':')[2]} was changed or deleted."
+            if on.startswith("document:")
+            else f"The meaning of `{on}` was changed."
+            for on in review.reopened.get(id, ())
+        ]
+
+    @cached_property
+    def editor(self) -> Editor:
+        return Editor(self.text)
 
     @cached_property
     def theory(self) -> Theory:
@@ -122,35 +140,70 @@ class Version:
 class Desk(Version):
     """A version before a reviewer, whose decisions are bound to that version.
 
-    review.json is read afresh for each decision, so that two reviewers can work side by side.
+    Each decision is added to review.json as it then stands, so reviewers can work side by side.
     """
 
     def __init__(self, folder: Path, reviewer: str) -> None:
         self.reviewer = signature("approved", "", reviewer).reviewer
         super().__init__(folder)
 
+    @contextmanager
+    def _recording(self) -> Iterator[Review]:
+        self.grounds.reopen(load_review(self.policy))  # reads documents before others have to wait
+        with updating_review(self.policy) as review:
+            self.grounds.reopen(review)
+            yield review
+
     def decide(
-        self, ids: Iterable[str], decision: Literal["approved", "rejected"], note: str | None = None
+        self,
+        ids: Iterable[str],
+        decision: Literal["approved", "rejected"],
+        note: str | None = None,
+        *,
+        overrule: bool = False,
     ) -> None:
-        review = self.review
-        review.sign(self.policy, dict.fromkeys(ids), decision, self.reviewer, note)
-        save_review(self.policy, review)
+        ids = list(dict.fromkeys(ids))
+        known = [id for id in ids if id in self.policy.items]
+        shown = {id: (card(self.theory, id).lines(), self.grounds.of(id)) for id in known}
+        with self._recording() as review:
+            review.sign(self.policy, ids, decision, self.reviewer, note, overrule=overrule)
+            for id in known:
+                review.items[id].says, review.items[id].grounds = shown[id]
 
     def accept(self, names: Iterable[str], note: str | None = None) -> None:
-        findings, review = [*map(self.finding, names)], self.review
-        for found in findings:
-            if found.kind == "contradiction":
-                message = f"`{found.name}` cannot be accepted: the policy allows no case at all"
-                raise InputError(Diagnostic(message, help="mend or remove one of its rules"))
-            review.accepted[found.name] = signature("approved", found.digest, self.reviewer, note)
-        save_review(self.policy, review)
+        findings = [*map(self.finding, names)]
+        with self._recording() as review:
+            for found in findings:
+                if found.kind == "contradiction":
+                    message = f"`{found.name}` cannot be accepted: the policy allows no case at all"
+                    raise InputError(Diagnostic(message, help="mend or remove one of its rules"))
+                review.retire(found.name)
+                signed = signature("approved", found.digest, self.reviewer, note)
+                review.accepted[found.name] = signed
+
+    def withdraw(self, names: Iterable[str]) -> None:
+        """Take back acceptances. A sign-off that needed one of them lapses with it."""
+        blocking = {found.name for found in self.conflicts}
+        with self._recording() as review:
+            for name in names:
+                if (accepted := review.accepted.get(name)) is None:
+                    help = suggest(name, review.accepted)
+                    raise InputError(Diagnostic(f"nobody has accepted `{name}`", help=help))
+                review.retire(name)
+                review.earlier[name].append(signature("rejected", accepted.digest, self.reviewer))
+                if name in blocking:
+                    review.sign_whole(None)
 
     def sign_off(self) -> bool:
         """Approve the whole, if every item is approved and no conflict is open."""
-        if not self.policy.items or self.review.pending(self.policy) or self.obstacles():
+        if not self.policy.items or self.review.pending(self.policy):
             return False
-        review = self.review
-        if not review.approves(self.policy):
-            review.policy = signature("approved", self.policy.digest, self.reviewer)
-            save_review(self.policy, review)
-        return review.approves(self.policy)
+        conflicts = self.conflicts  # slow, so it comes before the lock
+        with self._recording() as review:
+            if review.pending(self.policy) or not all(
+                f.accepted for f in _marked(conflicts, review)
+            ):
+                return False
+            if not review.approves(self.policy):
+                review.sign_whole(signature("approved", self.policy.digest, self.reviewer))
+        return True

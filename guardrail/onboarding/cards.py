@@ -37,6 +37,10 @@ class Card(Record):
     details: list[Detail]
     sources: list[Source]
 
+    def lines(self) -> list[str]:
+        details = (f"{label}: {text}" for label, text in self.details)
+        return [self.text, *details, *(f'Quote: "{source.quote}"' for source in self.sources)]
+
 
 def card(theory: Theory, id: str) -> Card:
     policy = theory.policy
@@ -115,13 +119,23 @@ def _variable(policy: Policy, variable: Variable) -> Iterator[Detail]:
     if variable.otherwise is not None:
         yield "Otherwise", policy.otherwise_in_english(variable)
     if variable.examples:
-        yield "Examples", ", ".join(f'"{example}"' for example in variable.examples)
+        yield "Examples", _in_quotes(variable.examples)
+    if variable.phrases:
+        yield "Said as", _in_quotes(variable.phrases)
+    for value, ways in variable.value_phrases.items():
+        yield "Said as", f"{'If not' if value == 'false' else f'`{value}`'}: {_in_quotes(ways)}"
+
+
+def _in_quotes(texts: Sequence[str]) -> str:
+    return ", ".join(f'"{text}"' for text in texts)
 
 
 def _action(policy: Policy, action: Action) -> Iterator[Detail]:
     say = policy.variables.english.say
     for argument, name in action.arguments.items():
         yield "Argument", f"`{argument}` gives `{name}`."
+    if action.required_if is not None:
+        yield "Required", f"The agent must call it if {say(action.required_if)}."
     for name, term in action.sets.items():
         yield "Afterwards", f"`{name}` becomes: {say(term)}."
     if action.followed_by:

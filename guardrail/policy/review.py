@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from guardrail.errors import Diagnostic, InputError, suggest
 from guardrail.files import read_text, write_atomically
+from guardrail.policy.locking import locked
 from guardrail.policy.model import Policy
 
 Status = Literal["approved", "rejected", "new", "changed", "deleted"]
@@ -22,6 +24,9 @@ class Signature(BaseModel):
     reviewer: str
     at: str
     note: str | None = None
+    says: list[str] | None = None  # the item in English, as it was shown
+    grounds: dict[str, str] | None = None  # marks of the variables and sentences that it rested on
+    overrules: list[str] | None = None  # the reviewers whose rejection this approval set aside
 
 
 class Review(BaseModel):
@@ -30,6 +35,8 @@ class Review(BaseModel):
     items: dict[str, Signature] = {}
     accepted: dict[str, Signature] = {}  # lint findings that a reviewer accepted by name
     removed: dict[str, Signature] = {}  # items whose deletion a reviewer approved
+    earlier: dict[str, list[Signature]] = {}  # each decision that a later one took the place of
+    reopened: dict[str, list[str]] = {}  # approved items, each with its grounds that have changed
 
     def status(self, policy: Policy, id: str) -> Status:
         signature, item = self.items.get(id), policy.items.get(id)
@@ -37,7 +44,33 @@ class Review(BaseModel):
             return "deleted"
         if signature is None:
             return "new"
-        return signature.decision if signature.digest == item.digest else "changed"
+        stands = signature.digest == item.digest and id not in self.reopened
+        return signature.decision if stands else "changed"
+
+    def history(self, id: str) -> list[Signature]:
+        """Every decision on an item or a finding, oldest first."""
+        latest = (each[id] for each in (self.items, self.removed, self.accepted) if id in each)
+        return [*self.earlier.get(id, ()), *latest]
+
+    def objections(self, policy: Policy, id: str) -> list[Signature]:
+        """The rejections of the item as it is now that no approval has answered."""
+        standing: dict[str, Signature] = {}
+        for each in self.history(id) if id in policy.items else ():
+            if each.digest == policy.items[id].digest:
+                standing = {**standing, each.reviewer: each} if each.decision == "rejected" else {}
+        return list(standing.values())
+
+    def retire(self, id: str) -> None:
+        """Make room for a new decision, keeping the old one on record."""
+        if history := self.history(id):
+            self.earlier[id] = history
+        for latest in (self.items, self.removed, self.accepted, self.reopened):
+            latest.pop(id, None)
+
+    def sign_whole(self, signed: Signature | None) -> None:
+        if self.policy:
+            self.earlier.setdefault("policy:", []).append(self.policy)
+        self.policy = signed
 
     def pending(self, policy: Policy) -> dict[str, Status]:
         """Everything that keeps the policy from being approved."""
@@ -56,19 +89,39 @@ class Review(BaseModel):
         decision: Literal["approved", "rejected"],
         reviewer: str,
         note: str | None = None,
+        *,
+        overrule: bool = False,
     ) -> None:
         """Approving an item that is no longer in the policy approves its deletion."""
         for id in ids:
             if item := policy.items.get(id):
-                self.items[id] = signature(decision, item.digest, reviewer, note)
-                self.removed.pop(id, None)
+                signed = signature(decision, item.digest, reviewer, note)
+                against = [s for s in self.objections(policy, id) if s.reviewer != signed.reviewer]
+                if against and decision == "approved":
+                    if not overrule:
+                        raise _contested(id, against)
+                    signed.overrules = [each.reviewer for each in against]
+                self.retire(id)
+                self.items[id] = signed
             elif id not in self.items:
                 help = suggest(id, policy.items) or "`guardrail review` goes through every item"
                 raise InputError(
                     Diagnostic(f"there is no item `{id}`", str(policy.file), help=help)
                 )
             elif decision == "approved":
-                self.removed[id] = signature(decision, self.items.pop(id).digest, reviewer, note)
+                signed = signature(decision, self.items[id].digest, reviewer, note)
+                self.retire(id)
+                self.removed[id] = signed
+
+
+class Contested(InputError):
+    """Another reviewer has rejected what was to be approved."""
+
+
+def _contested(id: str, against: Iterable[Signature]) -> Contested:
+    who = " and ".join(s.reviewer + (f' ("{s.note}")' if s.note else "") for s in against)
+    help = "edit or remove it, or approve it with --overrule; both decisions stay on record"
+    return Contested(Diagnostic(f"`{id}` was rejected by {who}", help=help))
 
 
 def signature(
@@ -97,6 +150,17 @@ def load_review(policy: Policy) -> Review:
 def save_review(policy: Policy, review: Review) -> None:
     text = review.model_dump_json(indent=1, exclude_none=True)
     write_atomically(policy.folder / "review.json", text + "\n")
+
+
+@contextmanager
+def updating_review(policy: Policy) -> Iterator[Review]:
+    """Read, change and save review.json, while other reviewers wait. An error saves nothing."""
+    with locked(policy.folder):
+        review = load_review(policy)
+        before = review.model_dump_json()
+        yield review
+        if review.model_dump_json() != before:
+            save_review(policy, review)
 
 
 def require_approval(policy: Policy, review: Review) -> None:

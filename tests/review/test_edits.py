@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from guardrail.onboarding.edits import PolicyText, new_entry, with_fields
+from guardrail.policy.editing import Editor, new_entry
 from guardrail.policy.loading import parse_policy
 
 BLOCK = """\
@@ -44,8 +44,8 @@ def items(text):
 
 
 def edited(text, id, fields):
-    place = PolicyText(text).excerpt(items(text)[id])
-    return place.replaced(with_fields(place.text, fields) if fields else "")
+    editor, path = Editor(text), items(text)[id].path
+    return editor.changed({path: editor.revised(path, fields) if fields else ""})
 
 
 def differing(before, after):
@@ -92,6 +92,11 @@ def test_other_lines_are_untouched():
     ],
 )
 def test_an_item_can_be_added_to_any_layout(text, section, fields):
-    after = PolicyText(text).place_for_new(section).replaced(new_entry(section, fields))
+    after = Editor(text).changed({}, {section: [new_entry(section, fields)]})
     assert len(differing(text, after)) == 1
     assert set(comments(text)) <= set(comments(after))
+
+
+def test_an_entry_with_an_alias_can_be_edited():
+    text = BLOCK.replace("n >= 12 ", "&long n >= 12 ").replace("if: n < 3", "if: *long")
+    assert differing(text, edited(text, "second", {"then": "x"})) == ["second"]

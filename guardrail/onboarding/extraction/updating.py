@@ -29,6 +29,7 @@ from guardrail.onboarding.extraction.merging import Merged
 from guardrail.onboarding.extraction.sections import Section, Sentence, sentences_of
 from guardrail.onboarding.extraction.vocabulary import SharedVocabulary, describe, words
 from guardrail.onboarding.extraction.writing import revised_text
+from guardrail.policy.editing import Editor
 from guardrail.policy.loading import parse_policy, policy_folder
 from guardrail.policy.model import Policy, Quote, Rule, Variable
 from guardrail.policy.review import load_review
@@ -61,7 +62,8 @@ def update(given: Mapping[str, Source], out: Path, drafter: Callable[[], Drafter
     if read_text(policy.file) != before:
         message = "was changed while the model was working"
         raise InputError(Diagnostic(message, str(policy.file), help="run the command again"))
-    return save(revised_text(before, policy, list(sources), merged), sources, folder, merged)
+    text = revised_text(Editor(before), policy, list(sources), merged)
+    return save(text, sources, folder, merged)
 
 
 def _documents(sources: Mapping[str, Source]) -> dict[str, Document]:

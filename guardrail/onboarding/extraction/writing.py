@@ -2,102 +2,74 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
-
-from ruamel.yaml.comments import CommentedSeq
 
 from guardrail.logic.printer import to_text
 from guardrail.logic.tree import TRUE, Value
 from guardrail.logic.values import spell
+from guardrail.onboarding.coverage import citations
 from guardrail.onboarding.extraction.merging import Merged
 from guardrail.policy.digests import of_omission
-from guardrail.policy.editing import editable, to_yaml
+from guardrail.policy.editing import Editor, new_entry, new_key, to_yaml
 from guardrail.policy.model import Omission, Policy, Quote, Rule, Variable
+from guardrail.policy.yaml_tree import Where
 
 Entry = dict[str, Any]
 
 
 def policy_text(name: str, documents: Sequence[str], merged: Merged) -> str:
-    parts: list[Entry] = [
-        {"format": 1, "name": name, "documents": _inline(documents)},
-        {"variables": {n: _variable_entry(v) for n, v in merged.variables.items()}},
-        {"rules": [_rule_entry(rule) for rule in merged.rules.values()]},
-        {"not_formalized": [_omission_entry(omission) for omission in merged.omissions]},
-    ]
-    return "\n".join(map(to_yaml, parts))
+    sections = {
+        "variables": [{"name": n, **_variable_entry(v)} for n, v in merged.variables.items()],
+        "rules": [_rule_entry(rule) for rule in merged.rules.values()],
+        "not_formalized": [_omission_entry(omission) for omission in merged.omissions],
+    }
+    head = to_yaml({"format": 1, "name": name}) + new_key("documents", [*documents])
+    head += "".join(f"\n{section}:\n" for section, entries in sections.items() if entries)
+    added = {key: [new_entry(key, entry) for entry in each] for key, each in sections.items()}
+    return Editor(head).changed({}, added)
 
 
-def revised_text(text: str, policy: Policy, documents: Sequence[str], merged: Merged) -> str:
-    """`text`, which holds `policy`, with only those keys rewritten that differ in `merged`."""
-    data = editable(text)
+def revised_text(editor: Editor, policy: Policy, documents: Sequence[str], merged: Merged) -> str:
+    """The text of `policy`, with only those keys rewritten that differ in `merged`."""
+    before = _entries(Merged(dict(policy.variables), dict(policy.rules)), policy.not_formalized)
+    omissions = {f"not_formalized:{of_omission(o)[:10]}": o for o in merged.omissions}
+    after = _entries(merged, omissions)
+    changes: dict[Where, Entry] = defaultdict(dict)
+    replaced: dict[Where, str] = {}
+    for id, (_, old) in before.items():
+        if id not in after:
+            replaced[policy.items[id].path] = ""
+        elif old != (new := after[id][1]):
+            differing = (key for key in old | new if old.get(key) != new.get(key))
+            changes[policy.items[id].path] = {key: new.get(key) for key in differing}
     if tuple(documents) != policy.documents:
-        data["documents"] = _inline(documents)
-        # A source could leave its document unnamed only while there was just one.
-        _name_document(data, policy.documents[0] if len(policy.documents) == 1 else None)
-    variables = data["variables"] = data.get("variables") or {}
-    for name, variable in merged.variables.items():
-        if earlier := policy.variables.get(name):
-            _revise(variables[name], _variable_entry(earlier), _variable_entry(variable))
-        else:
-            variables[name] = _variable_entry(variable)
-    _revise_list(
-        data,
-        "rules",
-        {policy.items[id].path[1]: (id, _rule_entry(rule)) for id, rule in policy.rules.items()},
-        {id: _rule_entry(rule) for id, rule in merged.rules.items()},
-    )
-    _revise_list(
-        data,
-        "not_formalized",
-        {
-            policy.items[id].path[1]: (of_omission(omission), _omission_entry(omission))
-            for id, omission in policy.not_formalized.items()
-        },
-        {of_omission(omission): _omission_entry(omission) for omission in merged.omissions},
-    )
-    return to_yaml(data)
+        replaced["documents",] = new_key("documents", [*documents])
+    if len(documents) > len(policy.documents) == 1:  # a source could leave its document unnamed
+        for id, quote in citations(policy):
+            path, named = policy.items[id].path, {"document": quote.document}
+            if id in omissions:
+                changes[path] |= named
+            elif path not in replaced and "source" not in changes[path]:
+                source = editor.data(path)["source"]
+                each = [named | s for s in source] if isinstance(source, list) else named | source
+                changes[path]["source"] = each
+    replaced |= {path: editor.revised(path, fields) for path, fields in changes.items() if fields}
+    added: dict[str, list[str]] = defaultdict(list)
+    for id, (section, entry) in after.items():
+        if id not in before:
+            name = {"name": id} if section == "variables" else {}
+            added[section].append(new_entry(section, name | entry))
+    return editor.changed(replaced, added)
 
 
-def _revise(written: Entry, before: Entry, after: Entry) -> None:
-    for key in before | after:
-        if key not in after:
-            written.pop(key, None)
-        elif all(isinstance(entry.get(key), dict) for entry in (written, before, after)):
-            _revise(written[key], before[key], after[key])
-        elif before.get(key) != after[key]:
-            written[key] = after[key]
-
-
-def _revise_list(
-    data: Entry, key: str, before: Mapping[str | int, tuple[str, Entry]], after: dict[str, Entry]
-) -> None:
-    """`before` has the identity and content of the entry at each index."""
-    written = data.get(key) or []
-    for index in reversed(range(len(written))):
-        identity, entry = before.get(index, ("", {}))
-        if identity in after:
-            _revise(written[index], entry, after.pop(identity))
-        else:
-            del written[index]
-    written.extend(after.values())
-    if written:
-        data[key] = written
-    else:
-        data.pop(key, None)
-
-
-def _name_document(node: Any, name: str | None) -> None:
-    if (
-        isinstance(node, dict)
-        and name
-        and isinstance(node.get("quote"), str)
-        and "type" not in node
-    ):
-        node.setdefault("document", name)
-    elif isinstance(node, dict | list):
-        for child in node.values() if isinstance(node, dict) else node:
-            _name_document(child, name)
+def _entries(merged: Merged, omissions: Mapping[str, Omission]) -> dict[str, tuple[str, Entry]]:
+    return {
+        **{name: ("variables", _variable_entry(v)) for name, v in merged.variables.items()},
+        **{id: ("rules", _rule_entry(rule)) for id, rule in merged.rules.items()},
+        **{id: ("not_formalized", _omission_entry(each)) for id, each in omissions.items()},
+    }
 
 
 def _variable_entry(variable: Variable) -> Entry:
@@ -113,6 +85,8 @@ def _variable_entry(variable: Variable) -> Entry:
             "description": variable.description,
             "values": dict(variable.values),
             "examples": list(variable.examples),
+            "phrases": list(variable.phrases),
+            "value_phrases": {value: list(ways) for value, ways in variable.value_phrases.items()},
             "source": _sources(variable.sources),
         }
     )
@@ -124,7 +98,7 @@ def _rule_entry(rule: Rule) -> Entry:
             "id": rule.id,
             "if": None if rule.condition == TRUE else to_text(rule.condition),
             "then": to_text(rule.conclusion),
-            "overrides": _inline(rule.overrides),
+            "overrides": list(rule.overrides),
             "source": _sources(rule.sources),
         }
     )
@@ -142,17 +116,8 @@ def _sources(quotes: Sequence[Quote]) -> Entry | list[Entry]:
     return _source(quotes[0]) if len(quotes) == 1 else [_source(quote) for quote in quotes]
 
 
-def _scalar(value: Value | None) -> bool | int | str | None:
-    if value is None or isinstance(value, bool):
-        return value
-    text = spell(value)
-    return int(text) if not isinstance(value, str) and text.removeprefix("-").isdigit() else text
-
-
-def _inline(items: Sequence[str]) -> list[str]:
-    sequence = CommentedSeq(items)
-    sequence.fa.set_flow_style()
-    return sequence
+def _scalar(value: Value | None) -> str | None:
+    return None if value is None else spell(value)
 
 
 def _filled(entry: Entry) -> Entry:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from guardrail.logic import english
-from guardrail.logic.tree import variables_in
 from guardrail.onboarding.extraction.vocabulary import words
+from guardrail.onboarding.grounds import terms_of
 from guardrail.onboarding.lint.findings import LintFinding, finding, listed
 from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.model import Policy, Variable
@@ -17,12 +17,7 @@ _ALIKE = 0.75  # the share of their words that two descriptions have in common
 
 def check_use(graph: Dependencies) -> Iterator[LintFinding]:
     policy = graph.theory.policy
-    used = set(variables_in(policy.initially, *(p.formula for p in policy.properties.values())))
-    for rule in policy.rules.values():
-        used.update(variables_in(rule.condition, rule.conclusion))
-    for action in policy.actions.values():
-        used.update(variables_in(action.allowed_if, *action.sets.values()))
-        used.update(action.sets, action.arguments.values())
+    used = {name for names in terms_of(policy).values() for name in names}
     for name, variable in policy.variables.items():
         help = "a rule may be missing; if none is, remove the variable"
         if variable.otherwise is not None and not graph.theory.assigners[name]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +12,8 @@ from pydantic import BeforeValidator
 from guardrail.errors import Diagnostic, InputError, RepliesPending
 from guardrail.files import read_text, write_atomically
 from guardrail.pipeline import Pipeline
-from guardrail.policy.editing import editable, to_yaml
+from guardrail.policy.editing import Editor, new_entry
+from guardrail.policy.locking import locked
 from guardrail.policy.schema import Format, Shape, validate
 from guardrail.policy.yaml_tree import YamlTree, read_yaml
 from guardrail.readings import ClaimKind
@@ -90,11 +91,9 @@ def _placed(error: InputError, tree: YamlTree, index: int, case: CaseShape) -> I
         yield found if found.file else replace(found, message=message, file=tree.file, line=line)
 
 
-def add_case(folder: Path, case: dict[str, object]) -> None:
+def add_case(folder: Path, case: Mapping[str, object]) -> None:
     file = cases_file(folder)
-    text = read_text(file) if file.exists() else "format: 1\n"
-    validate(CasesShape, read_yaml(text, str(file)))
-    data = editable(text)
-    data["cases"] = data.get("cases") or []
-    data["cases"].append(case)
-    write_atomically(file, to_yaml(data))
+    with locked(folder):
+        text = read_text(file) if file.exists() else "format: 1\n"
+        validate(CasesShape, read_yaml(text, str(file)))
+        write_atomically(file, Editor(text).changed({}, {"cases": [new_entry("cases", case)]}))

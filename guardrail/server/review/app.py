@@ -5,7 +5,6 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -21,9 +20,11 @@ from starlette.staticfiles import StaticFiles
 
 from guardrail.errors import GuardrailError, InputError
 from guardrail.onboarding.approval import Desk
+from guardrail.policy.editing import Outdated
 from guardrail.server import running
 from guardrail.server.review import workspace
-from guardrail.server.review.workspace import Outdated, Workspace
+from guardrail.server.review.workspace import Workspace
+from guardrail.translation.settings import ReaderSettings
 
 MAX_BODY_BYTES = 2**20
 _HEADERS = {
@@ -37,9 +38,9 @@ _HEADERS = {
 
 
 def serve_review(
-    desk: Desk, port: int, embedder: Path | None, announce: Callable[[str], None]
+    desk: Desk, port: int, reader: ReaderSettings, announce: Callable[[str], None]
 ) -> None:
-    token, work = secrets.token_urlsafe(24), Workspace(desk, embedder)
+    token, work = secrets.token_urlsafe(24), Workspace(desk, reader)
     work.state()  # a document that cannot be read is reported here, not in the browser
     with running.listen("127.0.0.1", port, keyed=False) as listener:
         server = running.server_for(build_app(work, token, listener.getsockname()[1]))

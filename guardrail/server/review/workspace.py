@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from guardrail.citations import describe_case
 from guardrail.errors import Diagnostic, InputError
-from guardrail.onboarding import edits
 from guardrail.onboarding.approval import Desk
 from guardrail.onboarding.cards import card, default_case
 from guardrail.pipeline import Pipeline
-from guardrail.policy.editing import save_policy
+from guardrail.policy.editing import Outdated, new_entry, replace_file
 from guardrail.policy.loading import parse_policy
 from guardrail.policy.model import Item, digest
 from guardrail.policy.theory import Theory
@@ -25,10 +22,6 @@ from guardrail.server.review import views
 from guardrail.translation.settings import ReaderSettings
 
 Reply = dict[str, object]
-
-
-class Outdated(InputError):
-    """The policy is no longer what the reviewer was looking at."""
 
 
 class About(BaseModel):
@@ -55,7 +48,7 @@ class Edit(BaseModel):
 
     id: str | None = None
     original: str = ""
-    section: edits.Section = "rules"
+    section: Literal["rules", "variables", "not_formalized"] = "rules"
     yaml: str | None = None  # all of its new text, in place of `fields`
     fields: dict[str, object] = {}
 
@@ -69,8 +62,8 @@ class Attempt(BaseModel):
 class Workspace:
     """Safe to share between threads."""
 
-    def __init__(self, desk: Desk, embedder: Path | None = None) -> None:
-        self._desk, self._embedder = desk, embedder
+    def __init__(self, desk: Desk, reader: ReaderSettings | None = None) -> None:
+        self._desk, self._reader = desk, reader
         self._pipeline: Pipeline | None = None
         self._lock = threading.RLock()
 
@@ -99,9 +92,8 @@ class Workspace:
         if item := desk.policy.items.get(about.id):
             reply["example"] = default_case(desk.graph, item.id)
             reply["likely"] = [asdict(quote) for quote in desk.likely_sources(item.id)]
-            reply["yaml"] = text = desk.lines.excerpt(item).text
-            with suppress(InputError):  # it is then edited as YAML
-                reply["fields"] = edits.fields_of(text)
+            reply["yaml"] = desk.editor.excerpt(item.path).text
+            reply["fields"] = desk.editor.data(item.path)
         return reply
 
     def decide(self, given: Decision) -> Reply:
@@ -125,9 +117,9 @@ class Workspace:
 
     def preview(self, edit: Edit) -> Reply:
         desk = self._latest()
-        place, text = _edited(desk, edit)
+        whole, text = _edited(desk, edit)
         try:
-            policy = parse_policy(place.replaced(text), desk.policy.folder)
+            policy = parse_policy(whole, desk.policy.folder)
         except InputError as error:
             return {"yaml": text, "problems": [asdict(each) for each in error.diagnostics]}
         theory = Theory(policy)
@@ -136,17 +128,16 @@ class Workspace:
     def save(self, edit: Edit) -> Reply:
         with self._lock:
             desk = self._latest()
-            place, text = _edited(desk, edit)
-            policy = save_policy(desk.policy.folder, place.replaced(text), replacing=desk.text)
+            whole, _ = _edited(desk, edit)
+            policy = parse_policy(whole, desk.policy.folder)
+            replace_file(policy.file, whole, replacing=desk.text)
             return {"changed": _changed(desk, policy.items)}
 
     def try_answer(self, attempt: Attempt) -> Reply:
         with self._lock:
             policy = self._latest().policy
             if self._pipeline is None or self._pipeline.stamp.digest != policy.digest:
-                self._pipeline = Pipeline(
-                    policy.folder, ReaderSettings(embedder=self._embedder), draft=True
-                )
+                self._pipeline = Pipeline(policy.folder, self._reader, draft=True)
             pipeline = self._pipeline
         result = pipeline.check(attempt.question, attempt.answer, facts=attempt.facts)
         cases = [describe_case(f.counterexample or {}, policy.variables) for f in result.findings]
@@ -180,13 +171,14 @@ def _changed(desk: Desk, items: Mapping[str, Item]) -> list[str]:
     return [id for id, item in items.items() if id not in old or old[id].digest != item.digest]
 
 
-def _edited(desk: Desk, edit: Edit) -> tuple[edits.Excerpt, str]:
+def _edited(desk: Desk, edit: Edit) -> tuple[str, str]:
     """Other people's edits to other items are kept; one to this item stops the edit."""
     if edit.id is None:
-        place = desk.lines.place_for_new(edit.section)
-        return place, edits.new_entry(edit.section, edit.fields) if edit.yaml is None else edit.yaml
+        text = new_entry(edit.section, edit.fields) if edit.yaml is None else edit.yaml
+        return desk.editor.changed({}, {edit.section: [text]}), text
     item = desk.policy.items.get(edit.id)
-    if item is None or (place := desk.lines.excerpt(item)).text != edit.original:
+    if item is None or desk.editor.excerpt(item.path).text != edit.original:
         help = "nothing was saved; copy what you typed, close this and edit the newer text"
         raise Outdated(Diagnostic(f"someone else has changed `{edit.id}`", help=help))
-    return place, edits.with_fields(place.text, edit.fields) if edit.yaml is None else edit.yaml
+    text = desk.editor.revised(item.path, edit.fields) if edit.yaml is None else edit.yaml
+    return desk.editor.changed({item.path: text}), text
