@@ -1,6 +1,6 @@
 """Yes/no questions on gov.uk pages, against policies that were extracted and not reviewed.
 
-python -m benchmarks.conditionalqa --data DIR --work DIR [--model NAME] [--bart PYTHON]
+python -m benchmarks.conditionalqa --data DIR --work DIR [--held-out] [--model NAME]
 
 The data is ConditionalQA (Sun et al. 2021, labelled by their annotators), in the folder
 `conditionalqa` of --data. Each question gives the right answer with its conditions, the flipped
@@ -26,18 +26,18 @@ ITEMS = 100
 _FLIPPED = {"yes": "no", "no": "yes"}
 
 
-def load(folder: Path) -> list[Case]:
-    """Whole documents, those with the most items for their length first, until there are enough."""
+def load(folder: Path, held_out: bool = False) -> list[Case]:
+    """Prompts are tuned on the documents with the most items for their length, and no others."""
     by_document = defaultdict(list)
     for question in json.loads(read_text(folder / "questions.json")):
         if len(question["answers"]) == 1 and question["answers"][0][0] in _FLIPPED:
             document = folder / "documents" / question["document"]
             by_document[document] += _cases(question, document)
-    cases: list[Case] = []
+    tuning: list[Case] = []
+    others: list[Case] = []
     for document in sorted(by_document, key=lambda d: d.stat().st_size / len(by_document[d])):
-        if len(cases) < ITEMS:
-            cases += by_document[document]
-    return cases
+        (tuning if len(tuning) < ITEMS else others).extend(by_document[document])
+    return others if held_out else tuning
 
 
 def _cases(question: dict[str, Any], document: Path) -> Iterator[Case]:
@@ -59,7 +59,7 @@ def _answer(reply: str, conditions: list[str]) -> str:
 
 
 def measure(run: Run) -> None:
-    cases = load(run.data / "conditionalqa")
+    cases = load(run.data / "conditionalqa", run.held_out)
     documents = list(dict.fromkeys(case.document for case in cases))
     print(f"{len(cases)} items on {len(documents)} documents.")
     run.guards("extracted", cases, run.extract(documents))

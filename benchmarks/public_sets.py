@@ -36,6 +36,8 @@ class Run:
     requests: Path | None = None
     replies: Sequence[Path] = ()
     bart: Path | None = None
+    held_out: bool = False
+    extract_only: bool = False
     rows: dict[str, list[Outcome]] = field(default_factory=dict)
     waiting: list[str] = field(default_factory=list)
     _parts: list[Path] = field(default_factory=list)
@@ -50,6 +52,8 @@ class Run:
         return {d: folder for d, folder in folders.items() if (folder / "policy.yaml").exists()}
 
     def guards(self, name: str, cases: Sequence[Case], policies: Mapping[Path, Path]) -> None:
+        if self.extract_only:
+            return
         embedded = {document: Guard(folder, draft=True) for document, folder in policies.items()}
         self._check(f"Embedded, {name}", cases, embedded)
         if self.model:
@@ -57,7 +61,7 @@ class Run:
             self._check(f"Model, {name}", cases, modelled)
 
     def judges(self, cases: Sequence[Case]) -> None:
-        if self.model:
+        if self.model and not self.extract_only:
             try:
                 self.rows["Model as judge"] = outcomes(cases, model_judge(cases, self._gateway()))
             except RepliesPending:
@@ -107,7 +111,7 @@ class Run:
         return Gateway(ModelSettings(self.model or "", self.base_url, None, _TIMEOUT, *files))
 
     def _drafter(self) -> Drafter:
-        return Drafter(self._gateway(), lambda step, total: lambda: None)
+        return Drafter(self._gateway())
 
 
 def main(name: str, measure: Callable[[Run], None], description: str | None) -> None:
@@ -122,6 +126,8 @@ def main(name: str, measure: Callable[[Run], None], description: str | None) -> 
     add("--requests", type=Path, help="write the model's requests to this file")
     add("--replies", type=Path, nargs="+", action="extend", default=[], help="files of replies")
     add("--bart", type=Path, metavar="PYTHON", help="an interpreter with torch and transformers")
+    add("--held-out", action="store_true", help="only documents that no prompt was tuned on")
+    add("--extract-only", action="store_true", help="leave answers and judges for a later run")
     with TemporaryDirectory() as scratch:
         run = Run(name, scratch=Path(scratch), **vars(parser.parse_args()))
         try:

@@ -33,6 +33,9 @@ def extract(
     update: Annotated[
         bool, typer.Option("--update", help="Bring DIR up to date with changed documents.")
     ] = False,
+    self_test: Annotated[
+        bool, typer.Option(help="Test a new draft on scenarios drawn from the document.")
+    ] = True,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     timeout: options.Timeout = 600,
@@ -88,8 +91,15 @@ def extract(
         return Drafter(Gateway(settings), progress)
 
     with bar:
-        extraction = (updating.update if update else folder.extract)(sources, out, drafter)
-    report = _report(extraction) | {"warnings": [f"{w.file}: {w.message}" for w in warnings]}
+        if update:
+            extraction = updating.update(sources, out, drafter)
+        else:
+            extraction = folder.extract(sources, out, drafter, self_test=self_test)
+    untested = extraction.tested.warnings if extraction.tested else []
+    for line in untested[:_MOST_SHOWN]:
+        say(f"warning: {line}", "yellow", err=True)
+    report = _report(extraction)
+    report["warnings"] = [f"{w.file}: {w.message}" for w in warnings] + untested
     (print_json if json else _print_report)(report)
     raise typer.Exit(1 if report["unaccounted"] or report["problems"] else 0)
 
@@ -100,6 +110,7 @@ def _report(extraction: Extraction) -> dict[str, Any]:
     from guardrail.policy.review import load_review
 
     policy, passages = extraction.policy, extraction.coverage.passages
+    tested = extraction.tested
     statuses = Counter(passage.status for passage in passages)
     return {
         "format": 1,
@@ -114,6 +125,9 @@ def _report(extraction: Extraction) -> dict[str, Any]:
             for start, end in p.gaps
         ],
         "problems": extraction.problems,
+        "scenarios": tested
+        and {key: getattr(tested, key) for key in ("written", "agreed_at_first", "agreed")},
+        "questions": tested.questions if tested else [],
         "pending": load_review(policy).pending(policy),
     }
 
@@ -142,6 +156,12 @@ def _print_report(report: dict[str, Any]) -> None:
     ]
     field("Unaccounted", *some(gaps), colour="yellow")
     field("Problem", *report["problems"], colour="yellow")
+    if counts := report["scenarios"]:
+        agree = (
+            "The rules agree with {agreed} of {written}; before mending, with {agreed_at_first}."
+        )
+        field("Scenarios", agree.format(**counts))
+    field("Question", *some(report["questions"]), colour="yellow")
     if pending := Counter(report["pending"].values()):
         field("To review", ", ".join(f"{count} {status}" for status, count in pending.items()))
         say(f"Next: guardrail review {shlex.quote(report['folder'])} --web")

@@ -7,10 +7,20 @@ from collections.abc import Iterator, Sequence
 from guardrail.logic.english import sentence, words
 from guardrail.logic.tree import TRUE, negate
 from guardrail.logic.values import spell
+from guardrail.onboarding.agents.wording import action_details, record_text, value_details
 from guardrail.onboarding.conflict_search import fixing, needed
 from guardrail.onboarding.lint.findings import listed, show_case
 from guardrail.policy.dependencies import Dependencies, formulas
-from guardrail.policy.model import Action, FromTool, ItemKind, Policy, Quote, Rule, Variable
+from guardrail.policy.model import (
+    Action,
+    FromTool,
+    FromValue,
+    ItemKind,
+    Policy,
+    Quote,
+    Rule,
+    Variable,
+)
 from guardrail.policy.theory import Theory
 from guardrail.results import Record, Source
 from guardrail.solver.engine import OutOfBudget
@@ -61,15 +71,16 @@ def card(theory: Theory, id: str) -> Card:
             details += _variable(policy, variable)
         case "action":
             action = policy.actions[name]
-            when = (
-                "at any time" if action.allowed_if == TRUE else f"only if {say(action.allowed_if)}"
-            )
-            text, quotes = f"The agent may call `{name}` {when}.", action.sources
+            free = "" if action.after or action.confirmed else " at any time"
+            when = free if action.allowed_if == TRUE else f" only if {say(action.allowed_if)}"
+            text, quotes = f"The agent may call `{name}`{when}.", action.sources
             details += _action(policy, action)
         case "property":
             found = policy.properties[id]
             text = f"To be proved {_PROPERTIES[found.kind]}: {say(found.formula)}."
             quotes = found.sources
+        case "record":
+            text, quotes = record_text(policy.records[name]), policy.records[name].sources
         case "initially":
             text = f"Before the agent acts, {say(policy.initially or TRUE)}."
         case "not_formalized":
@@ -109,6 +120,8 @@ def _variable(policy: Policy, variable: Variable) -> Iterator[Detail]:
     if isinstance(origin, FromTool):
         key = f", for the same `{origin.key}`" if origin.key else ""
         yield "Read from", f"`{origin.path}` in the result of `{origin.tool}`{key}."
+    elif isinstance(origin, FromValue):
+        yield from value_details(origin)
     elif origin:
         yield "Read from", "The clock."
     if variable.constant:
@@ -138,6 +151,7 @@ def _action(policy: Policy, action: Action) -> Iterator[Detail]:
         yield "Required", f"The agent must call it if {say(action.required_if)}."
     for name, term in action.sets.items():
         yield "Afterwards", f"`{name}` becomes: {say(term)}."
+    yield from action_details(action)
     if action.followed_by:
         yield "Followed by", listed(action.followed_by)
 

@@ -57,6 +57,8 @@ def citations(policy: Policy) -> Iterator[tuple[str, Quote]]:
         yield from ((id, quote) for id, item in items.items() for quote in item.sources)
     for tool, action in policy.actions.items():
         yield from ((f"action:{tool}", quote) for quote in action.sources)
+    for name, kind in policy.records.items():
+        yield from ((f"record:{name}", quote) for quote in kind.sources)
     yield from ((id, omission.source) for id, omission in policy.not_formalized.items())
 
 

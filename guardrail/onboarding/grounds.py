@@ -13,19 +13,23 @@ from guardrail.errors import InputError
 from guardrail.logic.tree import variables_in
 from guardrail.onboarding.coverage import citations, coverage, locate
 from guardrail.policy.digests import of_variable
-from guardrail.policy.model import Policy, Quote, Variable, digest
+from guardrail.policy.model import FromValue, Policy, Quote, Variable, digest
 from guardrail.policy.review import Review
 
 _LENGTH = 16  # of a digest, in hex digits
 
 
 def terms_of(policy: Policy) -> dict[str, list[str]]:
-    """The variables that each item uses."""
+    """The variables and records that each item uses."""
     terms = {id: variables_in(r.condition, r.conclusion) for id, r in policy.rules.items()}
     terms |= {id: variables_in(found.formula) for id, found in policy.properties.items()}
     for tool, action in policy.actions.items():
         read = variables_in(action.allowed_if, action.required_if, *action.sets.values())
         terms[f"action:{tool}"] = [*read, *action.sets, *action.arguments.values()]
+    for name, variable in policy.variables.items():
+        if isinstance(origin := variable.taken_from, FromValue):
+            records = (f"record:{each}" for each in origin.expression.named("record"))
+            terms[name] = [*origin.expression.named("variable"), *records]
     return terms | ({"initially:": variables_in(policy.initially)} if policy.initially else {})
 
 
@@ -48,7 +52,10 @@ class Grounds:
 
     def of(self, id: str) -> dict[str, str]:
         if id not in self._marks:
-            marks = {name: self._meanings[name] for name in self._terms.get(id, ())}
+            marks = {
+                on: self._meanings.get(on) or self._policy.items[on].digest[:_LENGTH]
+                for on in self._terms.get(id, ())
+            }
             for name, quotes in self._by_document(id).items():
                 file = self._policy.items[f"document:{name}"].digest[:_LENGTH]
                 found = [sorted(self._printed(name, quote)) for quote in quotes]

@@ -10,7 +10,7 @@ from tests.models.server import completion, serving
 def extract(run, tmp_path):
     """Extract a text into tmp_path/out. The model gives the replies in turn, or calls the one."""
 
-    def invoke(text, *replies, flags=(), name="pets.md"):
+    def invoke(text, *replies, flags=(), name="pets.md", self_test=False):
         queue = list(replies)
 
         def respond(body):
@@ -21,7 +21,7 @@ def extract(run, tmp_path):
 
         (tmp_path / name).write_text(text, encoding="utf-8")
         server = stack.enter_context(serving(respond))
-        model = ("--model", "m", "--base-url", server.url)
+        model = ("--model", "m", "--base-url", server.url, *["--no-self-test"] * (not self_test))
         done = run("extract", tmp_path / name, "--out", tmp_path / "out", *model, *flags)
         done.asked = [body["messages"][-1]["content"] for body in server.received]
         done.folder = tmp_path / "out"

@@ -155,6 +155,6 @@ def test_the_cache_resumes_a_run_that_broke_off(run, tmp_path):
     (tmp_path / "a.md").write_text(PETS)
     with serving(lambda _: replies.pop(0)) as server:
         command = ["extract", tmp_path / "a.md", "--out", tmp_path / "out", "--model", "m"]
-        command += ["--base-url", server.url, "--cache", tmp_path / "cache"]
+        command += ["--base-url", server.url, "--cache", tmp_path / "cache", "--no-self-test"]
         assert [run(*command).code, run(*command).code] == [3, 0]
     assert len(server.received) == 3

@@ -22,6 +22,7 @@ ORDINARY = {"is_plus_member": False, "is_defective": False, "is_final_sale": Fal
 def folder(run, tmp_path):
     requests, replies, out = (tmp_path / name for name in ("asked.jsonl", "told.jsonl", "refunds"))
     command = ("extract", DOCUMENT, "--out", out, "--model", "m", "--requests", requests)
+    command += ("--no-self-test",)
     assert run(*command).code == 3
     assert not out.exists()
     [request] = map(json.loads, requests.read_text().splitlines())

@@ -7,7 +7,7 @@ from typing import Literal
 from guardrail.onboarding.lint.findings import ShownCase
 from guardrail.results import CitedRule, Record
 
-Aspect = Literal["outcome", "cases", "variable", "action", "property", "unknown"]
+Aspect = Literal["outcome", "cases", "variable", "action", "property", "record", "unknown"]
 
 
 class Change(Record):

@@ -7,12 +7,12 @@ from dataclasses import asdict
 from typing import TypeVar
 
 from guardrail.logic.english import sentence
-from guardrail.logic.tree import TRUE, Formula, Op, Var, rewrite, variables_in
+from guardrail.logic.tree import FALSE, TRUE, Formula, Op, Var, rewrite, variables_in
 from guardrail.logic.values import spell
 from guardrail.onboarding.conflict_search import twin
 from guardrail.onboarding.diff.changes import Aspect, Change
 from guardrail.onboarding.diff.pair import Pair
-from guardrail.policy.model import Action, FromTool, Variable
+from guardrail.policy.model import Action, FromTool, FromValue, Variable
 from guardrail.solver.engine import OutOfBudget
 
 Settings = Mapping[str, object]
@@ -29,9 +29,14 @@ def changed_declarations(pair: Pair) -> Iterator[Change]:
         yield from _settings("action", tool, _action, was, now)
         if was and now:
             yield from _formulas(pair, "action", tool, "allowed_if", was.allowed_if, now.allowed_if)
+            duties = was.required_if or FALSE, now.required_if or FALSE
+            yield from _formulas(pair, "action", tool, "required_if", *duties)
             for name in filter(now.sets.__contains__, was.sets):
                 terms = was.sets[name], now.sets[name]
                 yield from _formulas(pair, "action", tool, f"sets.{name}", *terms)
+    for name in {**old.records, **new.records}:
+        kinds = old.records.get(name), new.records.get(name)
+        yield from _settings("record", name, lambda k: {"key": k.key, "from": [*k.tools]}, *kinds)
     for id in {**old.properties, **new.properties}:
         first, second = old.properties.get(id), new.properties.get(id)
         yield from _settings("property", id, lambda found: {"kind": found.kind}, first, second)
@@ -52,7 +57,11 @@ def _variable(variable: Variable) -> Settings:
         "unit": variable.unit,
         **{key: None if value is None else spell(value) for key, value in values.items()},
         "constant": "true" if variable.constant else None,
-        "from": asdict(origin) if isinstance(origin, FromTool) else origin,
+        "from": asdict(origin)
+        if isinstance(origin, FromTool)
+        else origin.text
+        if isinstance(origin, FromValue)
+        else origin,
     }
 
 
@@ -61,6 +70,10 @@ def _action(action: Action) -> Settings:
         "arguments": ", ".join(f"{key}: {name}" for key, name in sorted(action.arguments.items())),
         "sets": ", ".join(sorted(action.sets)),
         "followed_by": ", ".join(sorted(action.followed_by)),
+        "after": ", ".join(sorted(action.after)),
+        "says": ", ".join(sorted(action.says)),
+        "confirmed": action.confirmed,
+        "writes": action.writes,
     }
 
 

@@ -50,19 +50,24 @@ class Piece:
 
 
 def check(
-    draft: Draft, section: Section, known: Mapping[str, Variable], standing: Mapping[str, Rule]
+    draft: Draft,
+    section: Section,
+    known: Mapping[str, Variable],
+    standing: Mapping[str, Rule],
+    *,
+    uncited: bool = False,
 ) -> Piece:
     """`known` and `standing` are the variables and rules that the model was given."""
-    return _Checker(section, known, standing).piece_of(draft)
+    return _Checker(section, known, standing, uncited).piece_of(draft)
 
 
+@dataclass
 class _Checker:
-    def __init__(
-        self, section: Section, known: Mapping[str, Variable], standing: Mapping[str, Rule]
-    ) -> None:
-        self.section, self.known, self.standing = section, known, standing
-        self.piece = Piece()
-        self.vocabulary = Vocabulary(known)
+    section: Section
+    known: Mapping[str, Variable]
+    standing: Mapping[str, Rule]
+    uncited: bool  # whether a rule may cite nothing
+    piece: Piece = field(default_factory=Piece)
 
     def piece_of(self, draft: Draft) -> Piece:
         piece = self.piece
@@ -86,11 +91,11 @@ class _Checker:
                 piece.losses.append(Loss(f"the default of `{default.outcome}` {error}"))
         for entry in draft.not_formalized:
             quotes = self.section.quotes(sorted(n for n in entry.cite if n > self.section.context))
-            piece.omissions += [Omission(quote, _plain(entry.reason)) for quote in quotes]
+            piece.omissions += [Omission(quote, plain(entry.reason)) for quote in quotes]
         return piece
 
     def _cited(self, numbers: list[int]) -> tuple[Quote, ...]:
-        if not numbers:
+        if not numbers and not self.uncited:
             raise ValueError("cites no sentence")
         if wrong := [n for n in numbers if not 1 <= n <= len(self.section.sentences)]:
             raise ValueError(f"cites sentence {wrong[0]}, which the document does not have")
@@ -101,14 +106,18 @@ class _Checker:
             raise ValueError("needs a name in snake_case that is no keyword")
         type_ = _type(draft)
         is_outcome = draft.role == "outcome"
+        by_value = {value.name: value.phrases for value in draft.values}
+        by_value |= {"false": draft.false_phrases} if draft.type == "bool" else {}
         variable = Variable(
             name=draft.name,
             type=type_,
-            description=_plain(draft.description).removesuffix("."),
+            description=plain(draft.description).removesuffix("."),
             role="outcome" if is_outcome else "given",
-            unit=_plain(draft.unit or "") or None,
-            values={v.name: _plain(v.description).removesuffix(".") for v in draft.values},
-            examples=tuple(filter(None, map(_plain, draft.examples))),
+            unit=plain(draft.unit or "") or None,
+            values={v.name: plain(v.description).removesuffix(".") for v in draft.values},
+            examples=tuple(filter(None, map(plain, draft.examples))),
+            phrases=_phrases(draft.phrases),
+            value_phrases={value: _phrases(ways) for value, ways in by_value.items() if ways},
             assume=None if is_outcome else _value(draft.assume, type_, "`assume`"),
             sources=self._cited(draft.cite) if draft.cite else (),
         )
@@ -131,7 +140,12 @@ class _Checker:
         if new.values.keys() - known.values.keys():
             values = {**new.values, **known.values}
             type_ = replace(known.type, values=tuple(values))
-            self.piece.variables[new.name] = replace(known, type=type_, values=values)
+            self.piece.variables[new.name] = replace(
+                known,
+                type=type_,
+                values=values,
+                value_phrases={**new.value_phrases, **known.value_phrases},
+            )
         if new.sources:
             self.piece.definitions[new.name] = new.sources
 
@@ -215,8 +229,12 @@ def has_one_conclusion(rule: Rule) -> bool:
     return len(conjuncts(rule.conclusion)) < 2 or len(variables_in(rule.conclusion)) < 2
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def _phrases(ways: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(plain, ways))))
 
 
 def _is_name(name: str) -> bool:

@@ -15,7 +15,9 @@ from guardrail.logic.tree import Number, variables_in, walk
 from guardrail.logic.values import spell
 from guardrail.onboarding.extraction.checking import Piece
 from guardrail.onboarding.lint.conflicts import find_conflicts
-from guardrail.policy.model import Item, Policy, Rule, Variable, Vocabulary
+from guardrail.onboarding.lint.findings import LintFinding
+from guardrail.policy.loading import parse_policy
+from guardrail.policy.model import Item, Rule, Variable, Vocabulary
 from guardrail.policy.theory import Theory
 
 _HEDGE = re.compile(
@@ -26,23 +28,32 @@ _HEDGE = re.compile(
 
 def doubts(piece: Piece, known: Mapping[str, Variable], standing: Mapping[str, Rule]) -> list[str]:
     variables = {**known, **piece.variables}
-    found = [doubt for rule in piece.rules.values() for doubt in _unsupported(rule, variables)]
+    found = [doubt for rule in piece.rules.values() for doubt in unsupported(rule, variables)]
     for name, default in piece.defaults.items():
         variables[name] = replace(variables[name], otherwise=default.value)
-    rules = {**standing, **piece.rules}
-    items = {name: Item(name, "variable", "") for name in variables}
-    items |= {id: Item(id, "rule", "") for id in rules}
-    policy = Policy("", Path(), (), Vocabulary(variables), rules, {}, {}, None, {}, items)
     ours = piece.rules.keys() | piece.defaults.keys()
-    # What is too hard to check here is left to lint, which runs before anything is approved.
-    for conflict in find_conflicts(Theory(policy).graph):
-        if conflict.kind != "unchecked" and ours.intersection(conflict.items):
+    for conflict in conflicts(variables, {**standing, **piece.rules}):
+        if ours.intersection(conflict.items):
             case = f" Case: {json.dumps(conflict.case.values)}" if conflict.case else ""
             found.append(conflict.message + case)
     return found
 
 
-def _unsupported(rule: Rule, variables: Mapping[str, Variable]) -> Iterator[str]:
+def theory_of(variables: Mapping[str, Variable], rules: Mapping[str, Rule]) -> Theory:
+    """Of a draft that has no file yet."""
+    policy = parse_policy("{format: 1, name: draft}", Path())
+    items = {name: Item(name, "variable", "") for name in variables}
+    items |= {id: Item(id, "rule", "") for id in rules}
+    return Theory(replace(policy, variables=Vocabulary(variables), rules=rules, items=items))
+
+
+def conflicts(variables: Mapping[str, Variable], rules: Mapping[str, Rule]) -> list[LintFinding]:
+    """What is too hard to check here is left to lint, which runs before anything is approved."""
+    found = find_conflicts(theory_of(variables, rules).graph)
+    return [each for each in found if each.kind != "unchecked"]
+
+
+def unsupported(rule: Rule, variables: Mapping[str, Variable]) -> Iterator[str]:
     hedges = [_HEDGE.search(source.quote) for source in rule.sources]
     if all(hedges) and (hedge := hedges[0]):
         yield f'rule `{rule.id}` is firm, but the document says "{hedge.group()}"'

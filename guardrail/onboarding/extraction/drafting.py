@@ -13,7 +13,7 @@ from guardrail.models.prompts import load_prompt
 from guardrail.onboarding.extraction.checking import Loss, Piece, check
 from guardrail.onboarding.extraction.doubts import doubts
 from guardrail.onboarding.extraction.merging import Merged, merge
-from guardrail.onboarding.extraction.reply import Draft, read_draft, reply_schema
+from guardrail.onboarding.extraction.reply import Draft, P, read_reply, reply_schema
 from guardrail.onboarding.extraction.sections import Section, Sentence, size, split
 from guardrail.onboarding.extraction.vocabulary import SharedVocabulary, describe
 from guardrail.policy.model import Rule, Variable
@@ -65,8 +65,10 @@ def sections_of(sentences: Sequence[Sentence]) -> list[Section]:
 
 
 class Drafter:
-    def __init__(self, gateway: Gateway, progress: Progress) -> None:
-        self._gateway, self._progress = gateway, progress
+    def __init__(
+        self, gateway: Gateway, progress: Progress = lambda *_, **__: lambda: None
+    ) -> None:
+        self.gateway, self._progress = gateway, progress
 
     def draft(self, sentences: Sequence[Sentence]) -> Merged:
         sections, vocabulary = sections_of(sentences), SharedVocabulary()
@@ -74,7 +76,7 @@ class Drafter:
         return self.run(tasks, vocabulary, Merged())
 
     def run(self, tasks: Sequence[Task], vocabulary: SharedVocabulary, standing: Merged) -> Merged:
-        outcomes = self._each("Rules", self._piece, tasks)
+        outcomes = self.each("Rules", self._piece, tasks)
         failures = [outcome for outcome in outcomes if isinstance(outcome, str)]
         # Half an update would delete reviewed rules.
         if len(failures) == len(tasks) or (failures and standing.variables):
@@ -91,7 +93,7 @@ class Drafter:
         groups = [sections[start : start + step] for start in range(0, len(sections), step)]
         defined = [
             [vocabulary.add(variable) for variable in variables]
-            for variables in self._each("Vocabulary", self._variables, groups)
+            for variables in self.each("Vocabulary", self._variables, groups)
         ]
         tasks = []
         for group, names in zip(groups, defined, strict=True):
@@ -104,7 +106,7 @@ class Drafter:
     def _variables(self, group: list[Section]) -> list[Variable]:
         """Faulty ones are not repaired: a section defines whatever it finds missing."""
         whole = Section((*group[0].sentences, *(s for other in group[1:] for s in other.own)))
-        _, draft = self._ask(Task(whole, load_prompt("extract_vocabulary.md")).messages)
+        _, draft = self.ask(Task(whole, load_prompt("extract_vocabulary.md")).messages, Draft)
         if isinstance(draft, str):
             return []
         uncited = [variable.model_copy(update={"cite": []}) for variable in draft.variables]
@@ -112,10 +114,10 @@ class Drafter:
 
     def _piece(self, task: Task) -> Piece | str:
         """The section's part of the policy, or why there is none."""
-        text, draft = self._ask(task.messages)
+        text, draft = self.ask(task.messages, Draft)
         if isinstance(draft, str):
-            again = _follow_up(text, f"Give the whole reply again: {draft}.")
-            _, draft = self._ask(task.messages + again, sample=1)
+            again = follow_up(text, f"Give the whole reply again: {draft}.")
+            _, draft = self.ask(task.messages + again, Draft, sample=1)
             return draft if isinstance(draft, str) else _checked(draft, task)
         piece = _checked(draft, task)
         problems = [loss.message for loss in piece.losses] + piece.doubts
@@ -124,16 +126,18 @@ class Drafter:
         if not problems:
             return piece
         asked = load_prompt("extract_repair.md") + "".join(f"\n- {p}" for p in problems)
-        _, patch = self._ask(task.messages + _follow_up(text, asked))
+        _, patch = self.ask(task.messages + follow_up(text, asked), Draft)
         return piece if isinstance(patch, str) else _checked(draft.patched(patch), task)
 
-    def _ask(self, messages: list[dict[str, str]], sample: int = 0) -> tuple[str, Draft | str]:
-        [reply] = self._gateway.ask([Request(messages, reply_schema(), sample)])
-        return reply.text, read_draft(reply)
+    def ask(
+        self, messages: list[dict[str, str]], shape: type[P], sample: int = 0
+    ) -> tuple[str, P | str]:
+        [reply] = self.gateway.ask([Request(messages, reply_schema(shape), sample)])
+        return reply.text, read_reply(reply, shape)
 
-    def _each(self, step: str, work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
+    def each(self, step: str, work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
         """Concurrently. With replies from files, every part gets to write its next request."""
-        settings, advance = self._gateway.settings, self._progress(step, len(parts))
+        settings, advance = self.gateway.settings, self._progress(step, len(parts))
         from_files = settings.requests or settings.replies
         pool = ThreadPoolExecutor(1 if from_files else settings.concurrency)
         results, pending = [], None
@@ -153,7 +157,7 @@ class Drafter:
         return results
 
 
-def _follow_up(reply: str, request: str) -> list[dict[str, str]]:
+def follow_up(reply: str, request: str) -> list[dict[str, str]]:
     turns = [{"role": "assistant", "content": reply}, {"role": "user", "content": request}]
     return turns if reply else []
 

@@ -16,7 +16,9 @@ from guardrail.onboarding.coverage import Coverage, coverage
 from guardrail.onboarding.extraction.drafting import Drafter
 from guardrail.onboarding.extraction.merging import Merged
 from guardrail.onboarding.extraction.sections import sentences_of
+from guardrail.onboarding.extraction.self_test import Tested, tested_draft
 from guardrail.onboarding.extraction.writing import policy_text
+from guardrail.onboarding.testing import scenarios
 from guardrail.policy.loading import parse_policy
 from guardrail.policy.model import Omission, Policy
 
@@ -34,6 +36,7 @@ class Extraction:
     policy: Policy
     coverage: Coverage
     problems: list[str]  # what was left out, or kept in doubt
+    tested: Tested | None = None
 
 
 def read_sources(paths: Sequence[Path]) -> dict[str, Source]:
@@ -56,18 +59,25 @@ def read_sources(paths: Sequence[Path]) -> dict[str, Source]:
 
 
 def extract(
-    sources: Mapping[str, Source], folder: Path, drafter: Callable[[], Drafter]
+    sources: Mapping[str, Source],
+    folder: Path,
+    drafter: Callable[[], Drafter],
+    *,
+    self_test: bool = True,
 ) -> Extraction:
     _refuse_to_overwrite(folder, sources)
     sentences = sentences_of({name: source.document for name, source in sources.items()})
     if not sentences:
         raise InputError(Diagnostic("is empty: it holds no sentence", ", ".join(sources)))
-    merged = drafter().draft(sentences)
+    tested = tested_draft(drafter(), sentences) if self_test else None
+    merged = tested.merged if tested else drafter().draft(sentences)
     note_losses(merged)
     name = re.sub(r"[^\w.-]+", "-", folder.resolve().name)[:100] or "policy"
     text = policy_text(name, list(sources), merged)
     _refuse_to_overwrite(folder, sources)  # the model may have taken an hour
-    return save(text, sources, folder, merged)
+    if tested and tested.scenarios:
+        write_atomically(folder / scenarios.FILE, scenarios.scenarios_text(tested.scenarios))
+    return replace(save(text, sources, folder, merged), tested=tested)
 
 
 def _refuse_to_overwrite(folder: Path, sources: Mapping[str, Source]) -> None:

@@ -66,7 +66,12 @@ class _Merger:
         current = self.merged.variables[variable.name]
         values = {**current.values, **variable.values}
         type_ = replace(current.type, values=tuple(values))
-        self.merged.variables[variable.name] = replace(current, type=type_, values=values)
+        self.merged.variables[variable.name] = replace(
+            current,
+            type=type_,
+            values=values,
+            value_phrases={**variable.value_phrases, **current.value_phrases},
+        )
         return variable.name
 
     def _cite(self, name: str, sources: Sequence[Quote]) -> None:
@@ -129,6 +134,9 @@ class _Merger:
     def _settle_defaults(self) -> None:
         merged = self.merged
         incomplete = {name for loss in merged.losses for name in loss.outcomes}
+        incomplete |= {
+            n for loss in self.standing.losses for n in loss.outcomes if n in self.defaults
+        }
         for name in dict.fromkeys([*self.defaults, *sorted(incomplete)]):
             variable, defaults = merged.variables[name], self.defaults[name]
             values = {default.value for default in defaults} | ({variable.otherwise} - {None})

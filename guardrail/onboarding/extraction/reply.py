@@ -21,16 +21,17 @@ def _spelt(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_spelt)]
 
 
-class _Part(BaseModel):
+class Part(BaseModel):
     model_config = ConfigDict(populate_by_name=True, frozen=True)
 
 
-class DraftValue(_Part):
+class DraftValue(Part):
     name: Text
     description: str = ""
+    phrases: list[str] = []
 
 
-class DraftVariable(_Part):
+class DraftVariable(Part):
     name: str
     role: Literal["input", "outcome"]
     type: Kind
@@ -40,11 +41,13 @@ class DraftVariable(_Part):
     max: Text | None = None
     values: list[DraftValue] = []
     examples: list[str] = []
+    phrases: list[str] = []
+    false_phrases: list[str] = []
     assume: Text | None = None
     cite: list[int] = []
 
 
-class DraftRule(_Part):
+class DraftRule(Part):
     id: str
     cite: list[int] = []
     if_: Text | None = Field(None, alias="if")
@@ -52,18 +55,18 @@ class DraftRule(_Part):
     overrides: list[str] = []
 
 
-class DraftDefault(_Part):
+class DraftDefault(Part):
     outcome: str
     value: Text
     cite: list[int] = []
 
 
-class DraftOmission(_Part):
+class DraftOmission(Part):
     cite: list[int]
     reason: str
 
 
-class Draft(_Part):
+class Draft(Part):
     variables: list[DraftVariable] = []
     rules: list[DraftRule] = []
     defaults: list[DraftDefault] = []
@@ -83,7 +86,7 @@ class Draft(_Part):
         )
 
 
-P = TypeVar("P", bound=_Part)
+P = TypeVar("P", bound=Part)
 
 
 def _replace(old: list[P], new: list[P], key: str, gone: set[str]) -> list[P]:
@@ -93,24 +96,24 @@ def _replace(old: list[P], new: list[P], key: str, gone: set[str]) -> list[P]:
     return sorted(kept + new, key=lambda part: places.get(getattr(part, key), len(old)))
 
 
-def read_draft(reply: Reply) -> Draft | str:
-    """The draft, or why the reply is not one."""
+def read_reply(reply: Reply, shape: type[P]) -> P | str:
+    """What was asked for, or why the reply is not that."""
     if reply.problem:
         return reply.problem
     data = parse_json(reply.text)
-    if not isinstance(data, dict) or not data.keys() & Draft.model_fields.keys():
+    if not isinstance(data, dict) or not data.keys() & shape.model_fields.keys():
         return "the reply is not a JSON object in the format asked for"
     try:
-        return Draft.model_validate(data)
+        return shape.model_validate(data)
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
         return f"the reply is not in the format asked for ({'; '.join(faults)})"
 
 
 @cache
-def reply_schema() -> dict[str, Any]:
+def reply_schema(reply: type[Part]) -> dict[str, Any]:
     """Strict: every field is required, and there are no others."""
-    schema = Draft.model_json_schema()
+    schema = reply.model_json_schema()
     for shape in (schema, *schema["$defs"].values()):
         del shape["title"]
         shape.update(required=list(shape["properties"]), additionalProperties=False)

@@ -11,7 +11,6 @@ from guardrail.documents.document import Document
 from guardrail.documents.quotes import fingerprint
 from guardrail.errors import Diagnostic, InputError
 from guardrail.files import read_text
-from guardrail.logic.printer import to_text
 from guardrail.logic.tree import variables_in
 from guardrail.logic.values import spell
 from guardrail.models.prompts import load_prompt
@@ -26,6 +25,12 @@ from guardrail.onboarding.extraction.folder import (
     save,
 )
 from guardrail.onboarding.extraction.merging import Merged
+from guardrail.onboarding.extraction.patching import (
+    MOST_RULES_SHOWN,
+    default_lines,
+    mentioned,
+    rule_line,
+)
 from guardrail.onboarding.extraction.sections import Section, Sentence, sentences_of
 from guardrail.onboarding.extraction.vocabulary import SharedVocabulary, describe, words
 from guardrail.onboarding.extraction.writing import revised_text
@@ -33,8 +38,6 @@ from guardrail.policy.editing import Editor
 from guardrail.policy.loading import parse_policy, policy_folder
 from guardrail.policy.model import Policy, Quote, Rule, Variable
 from guardrail.policy.review import load_review
-
-_MOST_RULES_SHOWN = 200
 
 
 def update(given: Mapping[str, Source], out: Path, drafter: Callable[[], Drafter]) -> Extraction:
@@ -184,7 +187,7 @@ class _Revision:
     def _outdated(self) -> Iterable[_Outdated]:
         for id, rule in self.policy.rules.items():
             if id in self.outdated_items:
-                yield _Outdated(_rule_line(rule), _mentioned(rule), rule.sources)
+                yield _Outdated(rule_line(rule), mentioned(rule), rule.sources)
         for name, variable in self.policy.variables.items():
             if name in self.outdated_items and variable.otherwise is not None:
                 line = f"- the default of `{name}`: {spell(variable.otherwise)}"
@@ -207,11 +210,11 @@ class _Revision:
             for rule in standing.rules.values()
         ]
         ranked.sort(key=lambda pair: pair[0])
-        rules = {rule.id: rule for place, rule in ranked[:_MOST_RULES_SHOWN] if place < len(rank)}
-        known |= {n: standing.variables[n] for rule in rules.values() for n in _mentioned(rule)}
+        rules = {rule.id: rule for place, rule in ranked[:MOST_RULES_SHOWN] if place < len(rank)}
+        known |= {n: standing.variables[n] for rule in rules.values() for n in mentioned(rule)}
         lists = {
             "Variables": describe(known),
-            "Standing rules": "\n".join([*map(_rule_line, rules.values()), *_default_lines(known)]),
+            "Standing rules": "\n".join([*map(rule_line, rules.values()), *default_lines(known)]),
             "Outdated": "\n".join(
                 f"{item.line}\n  rested on: {[quote.quote for quote in item.sources]}"
                 for item in outdated
@@ -245,7 +248,7 @@ class _Revision:
         """A variable whose sentence changed takes the quotes of a redrafted rule that uses it."""
         if name in self.outdated_items:
             for id, rule in merged.rules.items():
-                if id in self.outdated_items and name in _mentioned(rule):
+                if id in self.outdated_items and name in mentioned(rule):
                     return rule.sources
         return ()
 
@@ -269,20 +272,3 @@ class _Revision:
 
 def _had_default(variable: Variable | None) -> bool:
     return variable is not None and variable.otherwise is not None
-
-
-def _mentioned(rule: Rule) -> list[str]:
-    return variables_in(rule.condition, rule.conclusion)
-
-
-def _rule_line(rule: Rule) -> str:
-    overrides = f" (overrides {', '.join(rule.overrides)})" if rule.overrides else ""
-    return f"- {rule.id}: if {to_text(rule.condition)} then {to_text(rule.conclusion)}{overrides}"
-
-
-def _default_lines(variables: Mapping[str, Variable]) -> list[str]:
-    return [
-        f"- the default of `{name}`: {spell(variable.otherwise)}"
-        for name, variable in variables.items()
-        if variable.otherwise is not None
-    ]

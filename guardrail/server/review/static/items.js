@@ -8,7 +8,7 @@ import { api, emit, load, on, openFindings, record, setStanding, statusOf, store
 const GROUPS = [
   ["Rules", "Does each say what the document says, no more and no less?", ["rule"]],
   ["Terms", "The facts and outcomes that the rules speak of.", ["variable"]],
-  ["Actions and properties", "What an agent may do.", ["initially", "action", "property"]],
+  ["Actions and properties", "What an agent may do.", ["record", "initially", "action", "property"]],
   ["Left out", "Passages that are not enforced. Should any be a rule?", ["not_formalized"]],
   ["Deleted", "Approve a deletion only if it was meant.", [null]],
   ["Documents", "Approve these last, once no passage is missed.", ["document"]],
