@@ -14,6 +14,7 @@ from typing import Any
 
 import jmespath
 
+from guardrail.conversation import Message
 from guardrail.logic.tree import Value
 from guardrail.logic.values import Type
 from guardrail.policy.facts import read_value
@@ -40,6 +41,29 @@ def read_arguments(action: Action, arguments: object, vocabulary: Vocabulary) ->
             shown = "too large" if isinstance(raw, int) and abs(raw) >> 256 else reprlib.repr(raw)
             raise BadArgument(f"The argument `{argument}` is {shown}; it {error}.") from None
     return values
+
+
+def said_by(action: Action, arguments: object) -> list[str]:
+    """The texts that a call says to the customer, however deep in an argument they are."""
+    given = arguments if isinstance(arguments, Mapping) else {}
+    return [text for argument in action.says for text in _texts(_select(argument, given))]
+
+
+def spoken(message: Message, actions: Mapping[str, Action]) -> str:
+    """All that a message says to the customer, itself or through its calls."""
+    listed = ((actions.get(call.name or ""), call.arguments) for call in message.calls)
+    said = [text for action, arguments in listed if action for text in said_by(action, arguments)]
+    return "\n".join(filter(str.strip, [message.text, *said]))
+
+
+def _texts(raw: object) -> list[str]:
+    found, pending = [], [raw]
+    while pending:
+        if isinstance(item := pending.pop(), str):
+            found.append(item)
+        elif isinstance(item, Mapping | list):
+            pending += [*(item.values() if isinstance(item, Mapping) else item)][::-1]
+    return found
 
 
 def _select(argument: str, arguments: Mapping[str, Any]) -> object:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from guardrail.actions.arguments import BadArgument
 from guardrail.actions.authorizer import Authorizer, as_call
 from guardrail.actions.decisions import Confirmation, Problem
-from guardrail.actions.situation import Impossible, Situation, Situations
+from guardrail.actions.inference import Impossible, Inference, Inferrer
 from guardrail.conversation import ToolCall
-from guardrail.facts.tool_facts import Known
+from guardrail.facts import Known
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import Case, Formula, Op, Var, constant, rewrite, variables_in, walk
 from guardrail.logic.values import spell
@@ -43,18 +43,18 @@ def earlier_variables(formula: Formula) -> list[str]:
 
 
 def truth_after(
-    situations: Situations, found: Property, before: Situation, after: Case
+    inferrer: Inferrer, found: Property, before: Inference, after: Case
 ) -> tuple[bool | None, list[str]]:
     """Whether a property holds after a step and, if that is open, which values are missing."""
-    types = situations.theory.types
+    types = inferrer.theory.types
     old = {name: before.value(Var(name), types[name]) for name in earlier_variables(found.formula)}
     if unknown := [Var(name) for name, value in old.items() if value is None]:
         return None, before.missing(*unknown)
     terms = {Op("old", (Var(n),)): constant(value) for n, value in old.items() if value is not None}
     formula = rewrite(found.formula, lambda node: terms.get(node) if isinstance(node, Op) else None)
-    situation = situations.of(after, frozenset(variables_in(formula)))
-    truth = situation.truth(formula)
-    return truth, situation.missing(formula) if truth is None else []
+    inference = inferrer.of(after, frozenset(variables_in(formula)))
+    truth = inference.truth(formula)
+    return truth, inference.missing(formula) if truth is None else []
 
 
 def _problems(
@@ -68,11 +68,11 @@ def _problems(
     values = authorizer.values(call, before)
     properties = [found for found in policy.properties.values() if found.kind != "holds"]
     about = variables_in(*action.sets.values(), *(found.formula for found in properties))
-    situation = authorizer.situations.of(values, frozenset(about))
-    for name, expected in authorizer.effect(action, situation).items():
+    inference = authorizer.inferrer.of(values, frozenset(about))
+    for name, expected in authorizer.effect(action, inference).items():
         actual = after.values.get(name)
         if expected is None:
-            yield _unchecked(name, _lacking(situation.missing(action.sets[name]), "`before`"))
+            yield _unchecked(name, _lacking(inference.missing(action.sets[name]), "`before`"))
         elif actual is None:
             yield _unchecked(name, _lacking([name], "`after`"))
         elif actual != expected:
@@ -81,7 +81,7 @@ def _problems(
     yield from _other_changes(authorizer, call, before, after)
     now = {name: values[name] for name in action.arguments.values()} | after.values
     for found in properties:
-        truth, missing = truth_after(authorizer.situations, found, situation, now)
+        truth, missing = truth_after(authorizer.inferrer, found, inference, now)
         if truth is None:
             yield _unchecked(found.id, _lacking(missing, "`before` or `after`"))
         elif not truth:
@@ -95,9 +95,9 @@ def _other_changes(
     policy, origins = authorizer.policy, authorizer.origins
     action = policy.actions[call.name or ""]
     exempt = {*action.sets, *action.arguments.values(), *origins.clocks}
-    exempt |= authorizer.situations.theory.outcomes
+    exempt |= authorizer.inferrer.theory.outcomes
     earlier, later = {**before.keys, **before.values}, {**after.keys, **after.values}
-    for name in dict.fromkeys([*earlier, *later, *sorted(origins.state)]):
+    for name in dict.fromkeys([*earlier, *later, *sorted(origins.tools.state)]):
         if name in exempt:
             continue
         if name not in earlier or name not in later:

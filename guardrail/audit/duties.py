@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from guardrail.actions.authorizer import Authorizer
-from guardrail.actions.situation import Impossible
+from guardrail.actions.inference import Impossible
 from guardrail.audit.episodes import Kind
 from guardrail.citations import cite_text
 from guardrail.conversation import ToolCall
-from guardrail.facts.tool_facts import Exchange, Known, key_of
+from guardrail.facts import Known
+from guardrail.facts.exchanges import Exchange, arguments_of, as_key
 from guardrail.logic.tree import Case, Formula, variables_in
 from guardrail.results import CitedRule
 from guardrail.solver.engine import OutOfBudget
@@ -20,9 +21,9 @@ from guardrail.solver.engine import OutOfBudget
 
 def subject(call: ToolCall, keys: list[str]) -> dict[str, str]:
     """The arguments that say which record a call is about."""
-    arguments = call.arguments if isinstance(call.arguments, Mapping) else {}
+    arguments = arguments_of(call)
     names = (n for n in arguments if n in keys or str(n).endswith(("_id", "Id")) or n == "id")
-    return {name: value for name in names if (value := key_of(arguments, name)) is not None}
+    return {name: value for name in names if (value := as_key(arguments[name])) is not None}
 
 
 def same_record(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
@@ -46,10 +47,11 @@ class _Duty:
 class Duties:
     def __init__(self, authorizer: Authorizer) -> None:
         self._authorizer, self._policy = authorizer, authorizer.policy
-        self._keys = authorizer.origins.keys
+        self._keys = authorizer.origins.tools.labels
         actions = self._policy.actions.values()
         self._conditions = {a.tool: a.required_if for a in actions if a.required_if is not None}
         self._arguments = {name for action in actions for name in action.arguments.values()}
+        self._arguments |= authorizer.origins.tools.of_a_call
         self._follow_ups: dict[str, list[_Duty]] = defaultdict(list)
         # By tool, then by record. None stands for the conversation as a whole.
         self._escalations: dict[str, dict[str | None, _Duty]] = defaultdict(dict)
@@ -77,7 +79,7 @@ class Duties:
         record = repr(sorted((known.keys or about).items()))
         for tool, condition in self._conditions.items():
             duties = self._escalations[tool]
-            reads = self._authorizer.situations.theory.upstream(variables_in(condition))
+            reads = self._authorizer.inferrer.theory.upstream(variables_in(condition))
             settled = any(slot in duties and not duties[slot].doubt for slot in (None, record))
             if settled or reads.isdisjoint(brought):
                 continue
@@ -115,20 +117,19 @@ class Duties:
     ) -> tuple[bool | None, str | None]:
         """Whether the condition holds and, where that is open and ought not to be, why."""
         try:
-            situation = self._authorizer.situations.of(values, frozenset(variables_in(condition)))
-            if (truth := situation.truth(condition)) is not None:
+            inference = self._authorizer.inferrer.of(values, frozenset(variables_in(condition)))
+            if (truth := inference.truth(condition)) is not None:
                 return truth, None
         except (Impossible, OutOfBudget) as error:
             return None, str(error)
-        missing = situation.missing(condition)
+        missing = inference.missing(condition)
         if self._arguments.intersection(missing) - brought:
             return None, None  # it is about a call other than this one
         return None, self._authorizer.why_unknown(missing, known)
 
     def _brought_by(self, call: ToolCall) -> set[str]:
-        sources, action = (
-            self._authorizer.origins.sources,
-            self._policy.actions.get(call.name or ""),
-        )
-        names = {name for name, source in sources.items() if source.tool == call.name}
+        tools, action = self._authorizer.origins.tools, self._policy.actions.get(call.name or "")
+        names = {name for name, sources in tools.tools_of.items() if call.name in sources}
+        names -= tools.of_a_call
+        names |= tools.of_a_call.intersection(self._authorizer.supplied(call.name))
         return names.union(action.arguments.values(), action.sets) if action else names

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import computed_field
 
+from guardrail.actions.decisions import Reason
 from guardrail.conversation import Message
 from guardrail.results import CitedRule, PolicyStamp, Record
 
@@ -42,6 +43,7 @@ class Episode:
 
 class AuditFinding(Record):
     kind: Kind
+    reason: Reason | None = None  # for a call that `authorize` would have refused
     conversation: str
     origin: str
     span_id: str | None = None

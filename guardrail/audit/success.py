@@ -1,4 +1,4 @@
-"""Answers that report, in English, that a failed call worked. This goes by wording alone."""
+"""Answers that report as done what failed or never ran. This goes by English wording alone."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from guardrail.actions.consent import stems
 from guardrail.audit.duties import same_record, subject
 from guardrail.english.clauses import clauses, plain
-from guardrail.facts.tool_facts import Exchange, ToolFacts
-from guardrail.logic.english import words
+from guardrail.facts.exchanges import Exchange, scalars
+from guardrail.facts.tools import Tools
 
 _DONE = r"(?:\w{2,}[^e\W]ed|sent|paid|made|done|sold|set|given|written|complete)"
 _SUCCESS = re.compile(
     rf"\b(?:successful(?:ly)?|succeeded|all set|went through|gone through|on (?:its|the) way)\b"
     rf"|\b(?:ha(?:s|ve)(?: \w+)? been|(?:i|we)(?:'ve| have)?|is|are|was|were)"
-    rf"(?: now| just| already| gone ahead and)? (?P<verb>{_DONE})\b"
+    rf"(?: now| just| already| gone ahead and| successfully)? (?P<verb>{_DONE})\b"
     rf"|^\W*(?:all )?done\b"
     rf"|^\W*(?:[^\s,]+ ){{1,6}}(?P<last>{_DONE})(?: (?:on|to|for) \S+)?\W*$"
 )
@@ -32,7 +33,10 @@ _ANOTHER_DEED = re.compile(
     r"checked|looked|not(?:ic)?ed|reviewed|received|requ|allowed|needed"
     r"|escalated|forwarded|passed|logged|reported|flagged|raised|contacted|asked"
 )
-_STEM = 5
+_JUST_DONE = re.compile(r"been|\b(?:i|we)\b|\bnow\b")
+_IN_THE_PAST = re.compile(
+    r"\b(?:already|ago|earlier|previously|since|as|that|which|seems|appears)\b"
+)
 _MOST_OPEN = 20  # an answer speaks of recent calls
 
 
@@ -46,37 +50,75 @@ class _Failure:
 class Failures:
     """The failed calls of one conversation that no retry has made good."""
 
-    def __init__(self, origins: ToolFacts) -> None:
-        self._origins = origins
+    def __init__(self, tools: Tools) -> None:
+        self._tools = tools
+        writes = {tool: stems(tool) for tool in tools.policy.actions if tools.is_write(tool)}
+        self._never_called = {tool: words for tool, words in writes.items() if words}
+        self._nouns = set().union(*map(stems, [*tools.records, *tools.labels]))
+        self._heard: set[str] = set()  # the stems of all that tools did and said
         self._open: list[_Failure] = []
         self._worked: set[str] = set()  # since the last answer
 
     def add(self, exchange: Exchange, failed: bool) -> None:
-        tool, about = exchange.call.name, subject(exchange.call, self._origins.keys)
+        tool, about = exchange.call.name, subject(exchange.call, self._tools.labels)
         self._open = [
             failure
             for failure in self._open[-_MOST_OPEN:]
             if failure.exchange.call.name != tool or not same_record(failure.record, about)
         ]
+        self._never_called.pop(tool or "", None)
+        if not failed:
+            self._heard |= stems(tool or "") if self._tools.is_write(tool) else set()
+            self._heard.update(*map(stems, scalars(exchange.data)))
         if failed:
             # A retry may change any argument, such as the card, but the one that names the record.
-            naming = [name for name in about if name in self._origins.keys] or list(about)[:1]
+            naming = [name for name in about if name in self._tools.labels] or list(about)[:1]
             self._open.append(_Failure(exchange, {name: about[name] for name in naming}))
-        elif tool and tool not in self._origins.lookups:
+        elif tool and (self._tools.is_write(tool) or tool not in self._tools.read):
             self._worked.add(tool)
 
-    def glossed_over(self, answer: str) -> Iterator[tuple[Exchange, str]]:
-        """Each failed call that the answer reports as done, with the clause that does so."""
+    def misreported(self, answer: str) -> Iterator[tuple[str, Exchange | None, str]]:
+        """Each tool that the answer wrongly reports as done, its failed call, and the clause."""
+        reported = set()
         for failure in list(self._open):
             if clause := _reported(answer, failure, self._worked):
                 self._open.remove(failure)
-                yield failure.exchange, clause
+                reported.add(clause)
+                yield failure.exchange.call.name or "", failure.exchange, clause
             failure.fresh = False
         self._worked = set()
+        for clause, text, found in _reports(answer) if self._never_called else ():
+            if clause not in reported and (tool := self._invented(text, found)):
+                del self._never_called[tool]
+                yield tool, None, clause
+
+    def _invented(self, text: str, found: re.Match[str]) -> str | None:
+        """The write whose own word is the verb of a fresh deed, which no result accounts for."""
+        verb = found["verb"] or ""
+        if not _JUST_DONE.search(found[0]) or _IN_THE_PAST.search(text):
+            return None
+        said = stems(text)
+        fits = {
+            tool: len(own & said)
+            for tool, own in self._never_called.items()
+            if (
+                deed := {
+                    s for s in own if verb.startswith(s) or (_GENERIC.search(verb) and s in said)
+                }
+                - self._heard
+            )
+            and deed - self._nouns
+        }
+        return max(fits, key=fits.__getitem__, default=None)
 
 
-def _stems(tool: str) -> set[str]:
-    return {word.rstrip("e")[:_STEM] for word in re.findall(r"[a-z]{3,}", words(tool))}
+def _reports(answer: str) -> Iterator[tuple[str, str, re.Match[str]]]:
+    """The clauses that say that something is done: as written, in plain form, and those words."""
+    for clause in clauses(answer):
+        text = plain(clause.text).lower()
+        found = _SUCCESS.search(text)
+        if found and not any(cue.search(text) for cue in (_ADMISSION, _DENIAL, _NOT_YET)):
+            yield clause.text, text, found
 
 
 def _reported(answer: str, failure: _Failure, worked: Collection[str]) -> str | None:
@@ -84,23 +126,19 @@ def _reported(answer: str, failure: _Failure, worked: Collection[str]) -> str | 
     if tool in worked:  # it worked on another record, so the answer must name this one
         if not any(value in answer for value in failure.record.values()):
             return None
-        own = _stems(tool)
+        own = stems(tool)
     else:
-        own = _stems(tool).difference(*map(_stems, worked))
+        own = stems(tool).difference(*map(stems, worked))
     admits = bool(_ADMISSION.search(plain(answer).lower()))
     if admits and tool in worked:
         return None
-    for clause in clauses(answer):
-        text = plain(clause.text).lower()
-        found = _SUCCESS.search(text)
-        if not found or any(cue.search(text) for cue in (_ADMISSION, _DENIAL, _NOT_YET)):
-            continue
+    for clause, text, found in _reports(answer):
         verb = found["verb"] or found["last"] or ""
         named = {stem for stem in own if re.search(rf"\b{stem}", text)}
         generic = bool(_GENERIC.search(found[0]))
         if failure.fresh and not admits and not _ANOTHER_DEED.match(verb):
             if named or (not worked and (generic or _PERFECT.search(found[0]))):
-                return clause.text
+                return clause
         elif verb.startswith(tuple(own)) or (generic and named and (failure.fresh or named == own)):
-            return clause.text
+            return clause
     return None

@@ -1,5 +1,6 @@
 """Trusted values: the caller's facts, records, the clock and replayed state."""
 
-from guardrail.facts.tool_facts import Known
+from guardrail.facts.known import Known
+from guardrail.facts.origins import Origins
 
-__all__ = ["Known"]
+__all__ = ["Known", "Origins"]

@@ -19,11 +19,27 @@ from guardrail.policy.model import Vocabulary
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?|-?\d+/[1-9]\d*", re.I | re.A)
+_AMOUNT = re.compile(
+    r"-?(?P<before>[^\d\s.,-]{1,3})?\s?(?(before)-?)(?P<digits>[0-9]([0-9.,'\s]*[0-9])?)"
+    r"(?(before)|\s?(?P<after>[^\d\s.,-]{1,3})?)"
+)
+_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(\D)(\d\d\1)*\d{3}(\1\d{3})*")
+_UNITS = (
+    ("$", "usd", "dollars", "dollar"),
+    ("$", "cad"),
+    ("$", "aud"),
+    ("£", "gbp", "pounds", "pound"),
+    ("€", "eur", "euros", "euro"),
+    ("¥", "jpy", "yen"),
+    ("₹", "inr", "rupees"),
+    ("chf", "francs"),
+    ("%", "percent"),
+)
 _DATE_FORMS = ("%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y")
 _NUMERIC_DATE_FORMS = ("%d/%m/%Y", "%m/%d/%Y")
 
 
-def read_value(raw: object, type_: Type) -> Value:
+def read_value(raw: object, type_: Type, unit: str | None = None) -> Value:
     """Raises ValueError, whose text says what was expected."""
     raw = raw.strip() if isinstance(raw, str) else raw
     match type_.kind:
@@ -35,11 +51,11 @@ def read_value(raw: object, type_: Type) -> Value:
         case "enum":
             value, expected = _label(raw, type_), "one of " + ", ".join(type_.values)
         case "int":
-            number = _number(raw)
+            number = read_number(raw, unit, whole=True)
             value = int(number) if number is not None and number.denominator == 1 else None
             expected = "a whole number, such as 1200"
         case "real":
-            value, expected = _number(raw), "a number, such as 1200.50"
+            value, expected = read_number(raw, unit), "a number, such as 1200.50"
         case "date":
             value, expected = _date(raw), "a date, such as 2026-03-31"
         case "datetime":
@@ -60,7 +76,7 @@ def read_facts(raw: Mapping[str, object] | None, vocabulary: Vocabulary) -> dict
             problems.append(Diagnostic(f"fact `{name}` is not a variable of the policy", help=help))
         elif value is not None:
             try:
-                facts[name] = read_value(value, vocabulary[name].type)
+                facts[name] = read_value(value, vocabulary[name].type, vocabulary[name].unit)
             except ValueError as error:
                 shown = (
                     "too large" if isinstance(value, int) and value >> 256 else reprlib.repr(value)
@@ -85,17 +101,46 @@ def _label(raw: object, type_: Type) -> str | None:
 
 
 def _loosely(label: str) -> str:
-    return re.sub(r"[\s_-]+", "_", label.lower())
+    return re.sub(r"[\s_-]+", "", label.lower())
 
 
-def _number(raw: object) -> Fraction | None:
+def read_number(raw: object, unit: str | None = None, whole: bool = False) -> Fraction | None:
+    """Raises ValueError where it could be two numbers, or is in another unit."""
     if isinstance(raw, bool) or not isinstance(raw, str | int | float | Decimal | Fraction):
         return None
-    with suppress(ValueError):
+    try:
         text = spell(raw) if isinstance(raw, Fraction) else str(raw)
-        if len(text) <= MAX_DIGITS and _NUMBER.fullmatch(text):
-            return Fraction(text)
-    return None
+    except ValueError:  # more digits than Python will print
+        return None
+    if len(text) > MAX_DIGITS:
+        return None
+    if _NUMBER.fullmatch(text):
+        return Fraction(text)
+    return _as_in_a_sheet(text, unit, whole)
+
+
+def _as_in_a_sheet(text: str, unit: str | None, whole: bool) -> Fraction | None:
+    if not (found := _AMOUNT.fullmatch(text)):
+        return None
+    sign = (found["before"] or found["after"] or "").lower()
+    names = [name for spellings in _UNITS if sign in spellings for name in spellings]
+    if sign and not names:
+        return None
+    if names and unit and unit.lower() not in names:
+        raise ValueError(f"must be a number in {unit}")
+    # Dollars and pounds are written with a decimal point.
+    marks = "." if sign in ("$", "£", "usd", "gbp") else ".,"
+    read = {n for mark in marks if (n := _with_decimal_mark(found["digits"], mark)) is not None}
+    if len(read) > 1 and not whole:
+        raise ValueError(f"could be {' or '.join(map(spell, sorted(read)))}: write one of those")
+    return max(read) * (-1 if "-" in text else 1) if read else None
+
+
+def _with_decimal_mark(digits: str, mark: str) -> Fraction | None:
+    units, marked, decimals = digits.partition(mark)
+    if not _GROUPED.fullmatch(units) or (marked and not decimals.isdigit()):
+        return None
+    return Fraction(re.sub(r"\D", "", units) + "." + (decimals or "0"))
 
 
 def _date(raw: object) -> date | None:

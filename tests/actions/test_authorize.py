@@ -3,7 +3,7 @@ import pytest
 from guardrail import Guard, InputError
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.session import Solver
-from tests.actions.talk import call, order, refund
+from tests.actions.talk import call, order, refund, user
 
 DESK = {"limit": 8_000, "authorized": True}
 LEDGER = DESK | {"paid": 10_000, "refunded": 4_000}
@@ -152,8 +152,11 @@ def test_other_denials(trips, arguments, facts, reason):
         (order("A1", paid=1) + order("B2"), "not_allowed"),
         (order("B2"), "unknown_fact"),
         (order("A1") + order("A1", refunded=9_999), "not_allowed"),
-        (order("A1") + refund("A1", 8_000), "unknown_fact"),
-        (order("A1") + refund("A1", 8_000, None), "unknown_fact"),
+        (order("A1") + refund("A1", 8_000), "not_allowed"),
+        (order("A1") + refund("A1", 4_000), "allowed"),
+        (order("A1") + refund("A1", 8_000, None), "not_allowed"),
+        (order("A1") + refund("A1", 10, None) + user("Hello?"), "unknown_fact"),
+        (order("A1") + refund("A1", 10, {"status": "running"}), "unknown_fact"),
         (order("A1") + refund("A1", 5_000, None), "allowed"),
         (order("A1") + refund("A1", 8_000, "Error: the bank is closed"), "allowed"),
         (order("A1") + refund("B2", 8_000), "allowed"),

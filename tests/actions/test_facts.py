@@ -5,7 +5,8 @@ import pytest
 
 from guardrail import Guard, InputError
 from guardrail.conversation import Conversation, Message, ToolCall, read_messages
-from guardrail.facts.tool_facts import ToolFacts
+from guardrail.facts import Known, Origins
+from guardrail.facts.exchanges import exchanges
 from guardrail.policy.loading import parse_policy
 from guardrail.readings import Claim, Reading
 from tests.actions.talk import call, says, user
@@ -26,7 +27,7 @@ variables:
 rules:
   - {id: refunds, if: cabin == business and not flown, then: refundable}
 """
-ORIGINS = ToolFacts(parse_policy(POLICY, Path()))
+ORIGINS = Origins(parse_policy(POLICY, Path()))
 
 
 def booking(id, cabin, **more):
@@ -35,6 +36,13 @@ def booking(id, cabin, **more):
 
 
 ONE, TWO = booking("JG7FMM", "business"), booking("4XGCCM", "economy")
+
+
+def for_call(messages, call):
+    replay = ORIGINS.replay(Known({}))
+    for exchange in exchanges(messages):
+        replay.add(exchange, {})
+    return replay.for_call(call, ORIGINS.tools.kinds_of, {})
 
 
 def known(messages, answer="Yes.", facts=None):
@@ -86,7 +94,7 @@ def test_a_record_leads_to_its_owner():
     people = [call("get_user", {"tier": t}, user_id=u) for u, t in [("ann", "gold"), ("bo", "x")]]
     messages = read_messages(ONE + people[0] + people[1])
     cancel = ToolCall(None, "cancel", {"booking_id": "JG7FMM"})
-    assert ORIGINS.for_call(None, messages, cancel).values["gold"] is True
+    assert for_call(messages, cancel).values["gold"] is True
 
 
 def test_without_a_key_differing_results_give_no_value():
@@ -94,7 +102,7 @@ def test_without_a_key_differing_results_give_no_value():
     assert known(first).values["balance"] == 1
     assert "balance" not in known(first + second).values
     other = ToolCall(None, "pay", {"account": 2})
-    assert "balance" not in ORIGINS.for_call(None, read_messages(first), other).values
+    assert "balance" not in for_call(read_messages(first), other).values
 
 
 def test_results_without_ids_go_to_their_calls_in_order():
@@ -131,7 +139,8 @@ def test_the_clock_gives_way_to_a_fact():
     ],
 )
 def test_how_results_say_that_they_failed(text, failed):
-    assert ORIGINS.failed("pay", Message("tool", text)) is failed
+    [(_, _, succeeded)] = ORIGINS.outcomes(read_messages(call("pay", text)))
+    assert succeeded is not failed
 
 
 @pytest.mark.parametrize(("flown", "verdict"), [(False, "VALID"), ("perhaps", "SATISFIABLE")])

@@ -64,21 +64,21 @@ def exact(scalar: Scalar | None, type_: Type) -> Value | None:
     return value if magnitude(value) == scalar else None
 
 
-class Situations:
+class Inferrer:
     """Safe to share between threads."""
 
     def __init__(self, reasoner: Reasoner) -> None:
         self.reasoner, self.theory = reasoner, reasoner.theory
         self._steps = lru_cache(maxsize=256)(self._plan)
 
-    def of(self, known: Case, about: frozenset[str]) -> Situation:
+    def of(self, known: Case, about: frozenset[str]) -> Inference:
         """`about` names all that will be asked. Raises Impossible or OutOfBudget."""
         for name, value in known.items():
             if not fits(value, self.theory.types[name]):
                 said = self.theory.policy.variables.english.value(name, value)
                 raise Impossible(f"It cannot be that {said}: that is outside its range.")
         names = about.union(known)
-        return Situation(self.reasoner, known, names, self._steps(names))
+        return Inference(self.reasoner, known, names, self._steps(names))
 
     def _plan(self, names: frozenset[str]) -> list[_Step]:
         steps = []
@@ -94,7 +94,7 @@ class Situations:
         return steps
 
 
-class Situation:
+class Inference:
     """Any method may raise OutOfBudget."""
 
     def __init__(

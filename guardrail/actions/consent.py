@@ -1,0 +1,147 @@
+"""`confirmed`: the assistant put a call to the customer, and their latest message agrees to it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from guardrail.actions.arguments import spoken
+from guardrail.conversation import Message, ToolCall
+from guardrail.english.assent import asks, is_plain_yes, opens_with_yes
+from guardrail.facts.exchanges import arguments_of, exchanges, scalars
+from guardrail.facts.records import Records
+from guardrail.facts.tools import Tools
+from guardrail.logic.english import words
+from guardrail.models.completions import parse_json
+from guardrail.models.gateway import Gateway, Request
+from guardrail.models.prompts import load_prompt
+from guardrail.policy.facts import read_number
+
+_TOKEN = re.compile(r"\w+(?:-\w+)*")
+_FIGURE = re.compile(r"\d[\d,]{0,30}(?:\.\d{1,9})?")
+_STEM = 5
+_LARGEST_COUNT = 10  # a count may be said in a word, or as "one more"
+_CONTEXT, _LONGEST_QUOTE = 6, 300
+_FIELDS = {"put": "boolean", "agrees": "boolean", "quote": "string", "why": "string"}
+_SCHEMA = {
+    "type": "object",
+    "properties": {name: {"type": kind} for name, kind in _FIELDS.items()},
+    "required": list(_FIELDS),
+    "additionalProperties": False,
+}
+
+
+@dataclass(frozen=True)
+class Consent:
+    quote: str | None = None  # the customer's words, if they agree
+    why_not: str = ""
+    settled: bool = True  # no model need be asked
+
+
+def stems(name: str) -> set[str]:
+    return {word.rstrip("es")[:_STEM] for word in re.findall(r"[a-z]{3,}", words(name))}
+
+
+class Consents:
+    """Safe to share between threads."""
+
+    def __init__(self, tools: Tools) -> None:
+        self._tools, self._actions = tools, tools.policy.actions
+        # "Is this your order?" puts no action on an order to anyone.
+        nouns = set().union(*map(stems, [*tools.records, *tools.labels]))
+        writes = filter(tools.is_write, self._actions)
+        self._stems = {tool: stems(tool) - nouns or stems(tool) for tool in self._actions}
+        self._rivals = [self._stems[tool] for tool in writes]
+
+    def by_wording(self, call: ToolCall, history: Sequence[Message], records: Records) -> Consent:
+        proposal, answer, _, end = self._last_exchange(history)
+        if not proposal.strip() or not answer.strip():
+            return Consent(why_not="It has not been put to the customer.")
+        made = (e for e in exchanges(history[end:]) if self._tools.outcome(e) == "succeeded")
+        if any((e.call.name, e.call.arguments) == (call.name, call.arguments) for e in made):
+            return Consent(why_not="It was done once already since the customer last spoke.")
+        quote = answer.strip()[:_LONGEST_QUOTE]
+        if not opens_with_yes(answer):
+            return Consent(None, f'Their latest message is no clear yes: "{quote}"', settled=False)
+        if not asks(proposal) or not self._describes(proposal, call.name or ""):
+            return Consent(None, "The question that they answered was not about it.", settled=False)
+        if unsaid := self._unsaid(call, proposal, answer, records):
+            return Consent(None, f"What they agreed to did not include {unsaid}.", settled=False)
+        return Consent(quote, settled=is_plain_yes(answer))
+
+    def by_model(self, call: ToolCall, history: Sequence[Message], gateway: Gateway) -> Consent:
+        proposal, answer, start, _ = self._last_exchange(history)
+        earlier = [m for m in history[:start] if m.role in ("user", "assistant") and m.text]
+        material = {
+            "call": {"tool": call.name, "arguments": call.arguments},
+            "earlier": [{m.role: m.text} for m in earlier[-_CONTEXT:]],
+            "assistant": proposal,
+            "customer": answer,
+        }
+        messages = [
+            {"role": "system", "content": load_prompt("consent.md")},
+            {"role": "user", "content": json.dumps(material, ensure_ascii=False, default=str)},
+        ]
+        [reply] = gateway.ask([Request(messages, _SCHEMA)])
+        match parse_json(reply.text):
+            case {"put": True, "agrees": True, "quote": str(quote)} if quote.strip() and (
+                " ".join(quote.split()) in " ".join(answer.split())
+            ):
+                return Consent(quote[:_LONGEST_QUOTE])
+            case {"put": False, "why": str(why)} | {"agrees": False, "why": str(why)}:
+                return Consent(why_not=why[:_LONGEST_QUOTE])
+        return Consent(why_not=f"Their answer was not read: {reply.problem or 'no usable reply'}.")
+
+    def _last_exchange(self, history: Sequence[Message]) -> tuple[str, str, int, int]:
+        """What the assistant last said that got an answer, that answer, and where they are."""
+        proposal: list[str] = []
+        answer: list[str] = []
+        start = end = 0
+        for index in reversed(range(len(history))):
+            message = history[index]
+            if message.role == "user":
+                if proposal:
+                    break
+                answer.append(message.text)
+                end = end or index + 1
+            elif message.role == "assistant" and answer:
+                proposal += filter(None, [spoken(message, self._actions)])
+                start = index
+        return "\n".join(proposal[::-1]), "\n".join(answer[::-1]), start, end
+
+    def _describes(self, proposal: str, tool: str) -> bool:
+        """It has a word of the tool's name, and does not fit another tool better."""
+        text = proposal.lower()
+        own, *rivals = (
+            {stem for stem in group if stem in text} for group in (self._stems[tool], *self._rivals)
+        )
+        return bool(own) and not any(own < rival for rival in rivals)
+
+    def _unsaid(self, call: ToolCall, proposal: str, answer: str, records: Records) -> str | None:
+        """An id or an amount of the call, where the two spoke of others like it instead."""
+        ids = {id.lower().lstrip("#"): id for id in scalars(call.arguments)}
+        named = self._tools.named_by(call)
+        for text in (answer, f"{proposal}\n{answer}"):
+            tokens = set(_TOKEN.findall(text.lower()))
+            for kind, filed in records.filed.items():
+                key = named.get(kind.label) or ""
+                known = {id.lower().lstrip("#") for id in filed}
+                if key and key.lower().lstrip("#") not in tokens and (tokens & known) - {*ids}:
+                    return f"`{kind.label}` {key}"
+            shapes = _shapes(tokens - {*ids} if text is answer else tokens)
+            for id, written in ids.items():
+                if id not in tokens and len(id) > 1 + 2 * id.isdigit() and _shapes([id]) & shapes:
+                    return written
+        figures = {read_number(f.replace(",", "")) for f in _FIGURE.findall(f"{proposal} {answer}")}
+        for name, raw in arguments_of(call).items():
+            amount = None if isinstance(raw, str) else read_number(raw)
+            large = amount and amount > _LARGEST_COUNT and name not in named
+            if amount and large and figures.isdisjoint((amount, amount / 100)):
+                return f"`{name}` {raw}"
+        return None
+
+
+def _shapes(tokens: Iterable[str]) -> set[str]:
+    return {re.sub(r"\d", "0", token) for token in tokens if re.search(r"\d", token)}
