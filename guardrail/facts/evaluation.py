@@ -225,10 +225,10 @@ def _settled(decisive: bool, values: Iterable[Any]) -> bool:
     """`any` or `all`: one decisive value settles it, even beside others that are not known."""
     doubts = []
     for value in values:
-        if value is decisive:
-            return decisive
         if not isinstance(value, bool):
             doubts.append(value)
+        elif value == decisive:
+            return decisive
     return _truth(doubts[0]) if doubts else not decisive
 
 
