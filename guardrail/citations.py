@@ -57,18 +57,20 @@ def list_premise(premise: Premise, vocabulary: Vocabulary) -> ListedPremise:
         text=sentence(vocabulary.english.say(premise.formula)),
         origin=premise.origin,
         quote=premise.quote,
+        about=premise.about,
     )
 
 
 def list_claim(claim: Claim, vocabulary: Vocabulary) -> ListedClaim:
     say = vocabulary.english.say
     text = say(claim.then if claim.when is None else implies(claim.when, claim.then))
-    prefix = {"statement": "", "universal": "in every case, ", "limit": "the policy's limit: "}
+    if claim.kind == "meets" and claim.when:
+        text = f"{say(claim.then)}, and with that it can be that {say(claim.when)}"
     return ListedClaim(
         kind=claim.kind,
         when=None if claim.when is None else to_text(claim.when),
         then=to_text(claim.then),
-        text=sentence(prefix[claim.kind] + text),
+        text=sentence("in every case, " * (claim.kind == "universal") + text),
     )
 
 

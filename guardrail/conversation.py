@@ -18,14 +18,28 @@ MAX_HISTORY_CHARACTERS = 2_000_000
 Role = Literal["system", "user", "assistant", "tool"]
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("system", "developer"), "system"),
-    **dict.fromkeys(("user", "human", "customer"), "user"),
+    **dict.fromkeys(("user", "human", "customer", "client", "visitor"), "user"),
+    **dict.fromkeys(("contact", "lead", "end-user", "end_user"), "user"),
     **dict.fromkeys(("assistant", "ai", "bot", "model", "agent"), "assistant"),
+    **dict.fromkeys(("gpt", "chatbot", "admin", "operator", "business"), "assistant"),
     **dict.fromkeys(("tool", "function"), "tool"),
 }
-_SILENT = ("thinking", "redacted_thinking", "reasoning")
+_SILENT = (
+    "thinking",
+    "redacted_thinking",
+    "reasoning",
+    "fallback",
+    "mcp_tool_listing",
+    "compaction",
+)
+_MEDIA = ("image", "input_image", "image_url", "document", "input_file", "file", "input_audio")
 _CALLS = ("tool_use", "mcp_tool_use")
 _RESULTS = ("tool_result", "mcp_tool_result")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def role_of(name: object) -> Role | None:
+    return _ROLES.get(str(name).strip().lower())
 
 
 def _whole(text: str) -> str:
@@ -54,6 +68,9 @@ class Message:
         object.__setattr__(self, "text", _whole(self.text))
 
 
+# Stands for earlier turns that a provider has summed up, so that nothing is assumed of them.
+_UNSEEN = Message("user", unread=True)
+
 RawMessage: TypeAlias = Mapping[str, Any] | BaseModel | Message
 
 
@@ -76,8 +93,14 @@ class Conversation:
 
     @property
     def question(self) -> str:
-        """The user's latest message."""
-        return next((m.text for m in reversed(self.history) if m.role == "user"), "")
+        """All that the user has said since the assistant last spoke to them."""
+        said: list[str] = []
+        for message in reversed(self.history):
+            if message.role == "user":
+                said.append(message.text)
+            elif said and message.role == "assistant" and message.text:
+                break
+        return "\n".join(reversed(said))
 
     @classmethod
     def of(cls, question: str | None, answer: str) -> Conversation:
@@ -138,9 +161,11 @@ def _read(item: Mapping[str, Any]) -> list[Message]:
         result = _result(item.get("id"), None, error or item.get("output"))
         finished = [replace(result, failed=bool(error))] if result.text else []
         return [Message("assistant", calls=(_call(item),)), *finished]
+    if kind == "compaction":
+        return [_UNSEEN]
     if kind and "role" not in item and str(kind) not in _ROLES:
         return []  # reasoning, and the provider's own tools
-    role = _ROLES.get(str(item.get("role", kind)).strip().lower())
+    role = role_of(item.get("role", kind))
     if role is None:
         raise ValueError(f"has the role {item.get('role')!r}, not user, assistant, tool or system")
     if role == "tool":
@@ -169,11 +194,12 @@ def _turn(role: Role, item: Mapping[str, Any]) -> list[Message]:
     # Words under a key that is not read must not pass for an empty message.
     elsewhere = not blocks and any(item.get(key) for key in ("parts", "text", "data"))
     unread = unread or elsewhere or bool(item.get("audio"))
+    unseen = [_UNSEEN] * any(block.get("type") == "compaction" for block in blocks)
     if not results:
-        return [Message(role, text, calls, unread=unread)]
+        return [*unseen, Message(role, text, calls, unread=unread)]
     asked = [Message(role, calls=calls)] if calls else []
     said = [Message(role, text, unread=unread)] if text or unread else []
-    return [*asked, *results, *said]
+    return [*unseen, *asked, *results, *said]
 
 
 def _is_tool_block(block: Mapping[str, Any]) -> bool:
@@ -195,7 +221,7 @@ def _text(blocks: Sequence[Mapping[str, Any]]) -> tuple[str, bool]:
 
 
 def _result(call_id: object, name: object, content: object) -> Message:
-    parts = isinstance(content, list) and all(map(_is_text_part, content))
+    parts = isinstance(content, list) and all(map(_is_part, content))
     if content is None or isinstance(content, str) or (content and parts):
         text = _text(_blocks(content))[0]
     else:
@@ -203,10 +229,13 @@ def _result(call_id: object, name: object, content: object) -> Message:
     return Message("tool", text, answers=ToolCall(_name(call_id), _name(name), None))
 
 
-def _is_text_part(part: object) -> bool:
-    """A tool's own record may also have a `text`, beside fields that must not be lost."""
-    if not isinstance(part, Mapping) or "text" not in part:
+def _is_part(part: object) -> bool:
+    """A tool's own record may also have a `text` or `type`, beside fields that must not be lost."""
+    if not isinstance(part, Mapping):
         return False
+    if "text" not in part:
+        held = ("source", "image_url", "file_id", "file_data", "file_url", "data", part.get("type"))
+        return part.get("type") in _MEDIA and any(key in part for key in held)
     return len(part) == 1 or part.get("type") in ("text", "input_text", "output_text")
 
 

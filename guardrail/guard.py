@@ -41,7 +41,7 @@ class Guard:
         model: str | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
-        readings: int = 3,
+        readings: int = 1,
         timeout: float = 60,
         cache: StrPath | None = None,
         requests: StrPath | None = None,

@@ -9,8 +9,10 @@ from guardrail.logic.tree import Formula
 
 Span = tuple[int, int]
 Origin = Literal["user", "tool", "fact", "assumed"]
-ClaimKind = Literal["statement", "universal", "limit"]
-ClauseKind = Literal["courtesy", "aside", "outside", "unsupported", "unclear"]
+ClaimKind = Literal["statement", "universal", "limit", "meets"]
+ClauseKind = Literal["courtesy", "question", "aside", "done", "outside", "unsupported", "unclear"]
+
+THE_USER = "user"  # the label of the customer's own case, where there are several people
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,15 @@ class Claim:
 
 @dataclass(frozen=True)
 class Clause:
-    """A part of the answer that makes no claim that can be checked."""
+    """A part of the answer that makes no claim that the solver can decide."""
 
     kind: ClauseKind
     quote: str
     span: Span | None = None
     why: str = ""  # in a user's words, such as "it is hedged"
+    # What an aside repeats, or what shows an action done: a message by its index, or a passage.
+    cites: tuple[int | str, ...] = ()
+    working: Formula | None = None  # the arithmetic behind an amount in it
 
 
 @dataclass(frozen=True)
@@ -51,3 +56,10 @@ class Reading:
     # `assume` value: "I might have resigned" must not be read as the usual case.
     doubts: frozenset[str] = frozenset()
     warnings: tuple[str, ...] = ()
+    shared: frozenset[str] = frozenset()  # variables with one value for all of several cases
+    asks: bool = False  # the question that is open is about the policy
+    english: bool = True
+
+    @property
+    def cases(self) -> list[str | None]:
+        return list(dict.fromkeys(claim.about for claim in self.claims)) or [None]

@@ -56,7 +56,7 @@ class ListedPremise(Record):
 
 
 class ListedClaim(Record):
-    kind: Literal["statement", "universal", "limit"]
+    kind: Literal["statement", "universal", "limit", "meets"]
     when: str | None = None
     then: str
     text: str

@@ -50,7 +50,7 @@ class Handling:
         self.fallback, self.rewrites = fallback, rewrites
 
     def of_finding(self, finding: Finding) -> Action:
-        stopped = self.strict and finding.reason == "outside"
+        stopped = finding.reason == "unsupported" or (self.strict and finding.reason == "outside")
         return sternest(self._on[finding.verdict], "rewrite" if stopped else "pass")
 
     def of_result(self, result: Result) -> Action:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +10,7 @@ from guardrail.chat.handling import Action, Facts, FactSource, Handling, sternes
 from guardrail.chat.log import DecisionLog, logger
 from guardrail.chat.report import Attempt, JudgedCall, Report
 from guardrail.chat.wire import Draft
-from guardrail.conversation import Message, parse_json
+from guardrail.conversation import Message
 from guardrail.errors import Diagnostic, GuardrailError, InputError
 from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy
@@ -59,7 +58,7 @@ class Judge:
     def judge(self, turn: Turn, draft: Draft, choice: int, *, last: bool) -> Attempt:
         result, calls = None, []
         try:
-            answer = as_prose(draft.text)
+            answer = draft.text
             if answer.strip():
                 result = self._checker.check(answer=answer, messages=turn.history, facts=turn.facts)
             if self.policy.actions and draft.calls:
@@ -98,23 +97,3 @@ class Judge:
     def report(self, turn: Turn) -> Report:
         stamp = self._checker.stamp
         return Report(id=turn.id, policy=stamp, enforced=turn.enforced, attempts=turn.attempts)
-
-
-def as_prose(text: str) -> str:
-    """An answer in JSON is checked as the words that the application will take from it."""
-    data = parse_json(text) if text.lstrip().startswith(("{", "[")) else None
-    return "\n\n".join(_lines("", data)) if isinstance(data, dict | list) else text
-
-
-def _lines(key: str, value: object) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        for name, inner in value.items():
-            yield from _lines(name.replace("_", " "), inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _lines(key, inner)
-    elif isinstance(value, str) and len(value.split()) > 2:
-        yield value
-    elif value is not None and value != "":  # a bare value says nothing without its key
-        said = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
-        yield f"{key}: {said}" if key else str(said)

@@ -52,7 +52,7 @@ _READER = {
     "embedder": (Embedder, None),
     "model": (Model, None),
     "base_url": (BaseUrl, None),
-    "readings": (Readings, 3),
+    "readings": (Readings, 1),
     "timeout": (Timeout, 60),
     "cache": (Cache, None),
     "requests": (Requests, None),

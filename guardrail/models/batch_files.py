@@ -5,12 +5,20 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from guardrail.errors import Diagnostic, InputError, RepliesPending
+from guardrail.errors import Diagnostic, InputError, RepliesPending, UnavailableError
 from guardrail.files import read_text, write_atomically
-from guardrail.models.completions import REJECTED, Reply, error_message, parse_json, read_completion
+from guardrail.models.completions import (
+    REJECTED,
+    Rejected,
+    Reply,
+    error_message,
+    parse_json,
+    read_completion,
+)
 
 MAX_FILE_BYTES = 2**30
 BATCH_REQUESTS, BATCH_BYTES = 50_000, 200 * 10**6  # the most that OpenAI takes in one file
@@ -56,7 +64,7 @@ class BatchFiles:
         )
         self._written += len(lines)
         if not self._started and (lines or path.exists()):
-            write_atomically(path, lines)
+            write_atomically(path, lines, private=True)
             self._started = True
         elif lines:
             try:
@@ -117,12 +125,15 @@ def _read_replies(path: Path) -> Iterator[tuple[str, Reply | str]]:
             message = "is not a reply in OpenAI's Batch output format"
             raise InputError(Diagnostic(message, str(path), number, help=advice))
         if isinstance(response, dict):
-            status, body = response.get("status_code", 200), response.get("body")
-            if status == 200:
-                yield custom_id, read_completion(body)
-            elif isinstance(status, int) and status in REJECTED:
-                yield custom_id, Reply(problem=f"the request was rejected: {error_message(body)}")
-            else:
-                yield custom_id, error_message(body or f"status {status}")
+            yield custom_id, _reply(response.get("status_code", 200), response.get("body"))
         else:
             yield custom_id, error_message(record["error"] or "no response")
+
+
+def _reply(status: object, body: object) -> Reply | str:
+    if status == 200:
+        with suppress(UnavailableError):
+            return read_completion(body)
+    words = error_message(body or f"status {status}")
+    rejected = isinstance(status, int) and status in REJECTED
+    return (rejected and Rejected(f"answered with status {status}: {words}").as_reply) or words

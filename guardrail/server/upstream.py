@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import httpx2
 
 from guardrail.chat.steps import Send
 from guardrail.chat.wire import UpstreamError, encode, only
-from guardrail.errors import Diagnostic, InputError
+from guardrail.models.endpoint import web_address
 
 MAX_REPLY_BYTES = 32 * 2**20
 MAX_REPLY_SECONDS = 600  # the timeout is for each read, so a reply that drips would never meet it
@@ -23,7 +23,11 @@ class Upstream:
     def __init__(
         self, url: str, key: str | None, timeout: float, *, lend_callers_key: bool
     ) -> None:
-        self._url, self._key, self._lend = _base_url(url), key, lend_callers_key and not key
+        self._url, self._key, self._lend = (
+            web_address(url, "--upstream"),
+            key,
+            lend_callers_key and not key,
+        )
         self._timeout = timeout
         self._client = httpx2.AsyncClient(
             timeout=httpx2.Timeout(timeout, connect=min(timeout, 5)),
@@ -93,12 +97,3 @@ class Upstream:
             raise UpstreamError(message, 504) from None
         except httpx2.HTTPError:
             raise UpstreamError("the connection to the chatbot broke") from None
-
-
-def _base_url(text: str) -> httpx2.URL:
-    with suppress(httpx2.InvalidURL):
-        url = httpx2.URL(text.strip())
-        if url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 2**16:
-            return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/")
-    help = "write it in full, such as http://localhost:11434/v1"
-    raise InputError(Diagnostic("--upstream is not an http or https URL", help=help))

@@ -19,5 +19,5 @@ class Translator(Protocol):
         ...
 
     def read(self, conversation: Conversation) -> list[Reading]:
-        """One or more rival readings, each of which has been through the checks."""
+        """One or more rival readings. The pipeline checks each."""
         ...

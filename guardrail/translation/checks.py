@@ -1,6 +1,6 @@
 """The checks on every reading, whichever translator made it.
 
-What fails becomes an `unclear` clause, so that nothing dropped or made up can end in VALID.
+What fails becomes `unclear` or `unsupported`, so that nothing dropped or made up can end in VALID.
 """
 
 from __future__ import annotations
@@ -8,41 +8,37 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from datetime import date
-from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 
-from guardrail.conversation import Conversation, Message
+from guardrail.conversation import Conversation
+from guardrail.english import wording
 from guardrail.english.clauses import clauses, plain, sentences
 from guardrail.english.quantities import Quantity, quantities
 from guardrail.logic.parser import FormulaError
-from guardrail.logic.tree import TRUE, Formula, conjuncts, variables_in
+from guardrail.logic.tree import TRUE, Formula, all_of, conjuncts, variables_in
 from guardrail.logic.types import check
 from guardrail.policy.model import Vocabulary
-from guardrail.readings import Claim, Clause, Premise, Reading, Span
-from guardrail.translation import wording
+from guardrail.readings import Claim, Clause, ClauseKind, Reading, Span
+from guardrail.translation import asides
 from guardrail.translation.numbers import (
     Grounding,
     Heard,
     Ungrounded,
-    Unsettled,
-    ends,
+    elsewhere,
     heard_in,
     implied_in,
+    unit_of,
 )
-from guardrail.translation.quotes import left_over, occurrences, place, touching
+from guardrail.translation.premises import Premises, because
+from guardrail.translation.quotes import left_over, place, touching
+from guardrail.translation.wording import can_suppose, described
 
-_ZERO = Heard(Quantity(Fraction(0), None, (0, 0)))  # "there is a fee" and "it is waived"
-_POINTED_AT = re.compile(r"(?i)\b(?:your|the|that|this|these|those|an?)\s$")
-_LABELLED = re.compile(
-    r"(?i)\b(?:order|booking|reservation|invoice|flight|ticket|form|section|rule|clause|page|"
-    r"paragraph|step|part|ref|reference)(?: number| no\.)?\s$"
-)
+_PASSING = ("courtesy", "question", "aside", "done")
 
 
 def check_reading(reading: Reading, vocabulary: Vocabulary, conversation: Conversation) -> Reading:
-    """The reading with its quotes placed, its units converted and its faults made `unclear`.
+    """The reading with its quotes placed, its units converted and its faults made findings.
 
     Premises on trusted and outcome variables stay: deciding drops them, knowing the real facts.
     """
@@ -52,118 +48,75 @@ def check_reading(reading: Reading, vocabulary: Vocabulary, conversation: Conver
 def examine(
     reading: Reading, vocabulary: Vocabulary, conversation: Conversation
 ) -> tuple[Reading, list[Clause]]:
-    """The checked reading, and those of its `unclear` clauses that are faults."""
-    checker = _Checker(vocabulary, conversation)
-    return checker.run(reading), checker.faults
+    """The checked reading, and those of its clauses that stand for a fault of the reader's."""
+    checker = _Checker(reading, vocabulary, conversation)
+    return checker.run(), checker.faults
 
 
 class _Checker:
-    def __init__(self, vocabulary: Vocabulary, conversation: Conversation) -> None:
-        self.vocabulary, self.conversation = vocabulary, conversation
+    def __init__(
+        self, reading: Reading, vocabulary: Vocabulary, conversation: Conversation
+    ) -> None:
+        self.reading, self.vocabulary, self.conversation = reading, vocabulary, conversation
+        self.english = reading.english
         self.answer = plain(conversation.answer)
         self.sentences = sentences(conversation.answer)
-        self.numbers = [h for part in self.sentences for h in heard_in(self.answer, part.span)]
         self.sentence_spans = [part.span for part in self.sentences]
+        self.numbers = [
+            h for s in self.sentence_spans for h in heard_in(self.answer, s, self.english)
+        ]
         self.number_spans = [heard.quantity.span for heard in self.numbers]
         leading = (0 if part.item else index for index, part in enumerate(self.sentences))
         self.lead_ins = list(accumulate(leading, max))
-        self.faults: list[Clause] = []
-        self.premises: list[Premise] = []
-        self.doubts: set[str] = set()
-        self.warnings: list[str] = []
-        self.used: set[Quantity] = set()  # by claims
-        self.stated: set[tuple[Fraction | date, str | None]] = set()  # by premises
+        self.premises = Premises(reading, vocabulary, conversation)
+        self.faults = list(self.premises.faults)
+        self.claimed = self._grounding([])  # gathers the numbers that any claim uses
+        self.borrowers: dict[Span, str] = {}  # claims with a number that their words do not give
 
-    def run(self, reading: Reading) -> Reading:
-        self._read_premises(reading.premises)
+    def run(self) -> Reading:
+        reading = self.reading
         parts: list[Claim | Clause] = [*reading.claims, *reading.others]
         spans = place([(part.quote, part.span) for part in parts], self.conversation.answer)
         claims, others = [], []
         for part, span in zip(parts, spans, strict=True):
             if span is None:
-                self.faults.append(Clause("unclear", part.quote, why="it is not in the answer"))
+                why = getattr(part, "why", "") or "it is not in the answer"
+                self.faults.append(Clause("unclear", part.quote, why=why))
             elif isinstance(part, Claim):
                 claims += self._claim(replace(part, quote=self._words(span), span=span), span)
             else:
-                others += self._clause(replace(part, quote=self._words(span), span=span), span)
+                others.append(replace(part, quote=self._words(span), span=span))
+        others = [clause for clause in others if self._may_pass(clause, claims)]
         for span in left_over(self.conversation.answer, self.sentences, filter(None, spans)):
             self._fault(span, "these words were not read")
-        self._find_unused_numbers(claims, [c for c in others if c.kind != "courtesy"])
+        self._find_unused_numbers(claims, others)
         self._find_swallowed_clauses(claims, [*others, *self.faults])
-        return Reading(
-            tuple(self.premises),
-            tuple(claims),
-            (*others, *self.faults),
-            frozenset(self.doubts | (reading.doubts & self.vocabulary.keys())),
-            (*reading.warnings, *self.warnings),
+        if reading.asks and not self.faults and not self._answers(claims, others):
+            whole = (0, len(self.answer))
+            why = "it neither answers the question in the policy's terms nor asks anything back"
+            others.append(Clause("unclear", self._words(whole), whole, why))
+        return replace(
+            reading,
+            premises=tuple(self.premises.kept),
+            claims=tuple(claims),
+            others=(*others, *self.faults),
+            doubts=frozenset(self.premises.doubts),
+            warnings=(*reading.warnings, *self.premises.warnings),
         )
-
-    def _read_premises(self, premises: tuple[Premise, ...]) -> None:
-        placed = []
-        for premise in premises:
-            if found := self._find(premise):
-                placed.append((*found, premise))
-            else:
-                self._refuse(premise, "neither the user nor a tool said it")
-        for index, span, premise in sorted(placed, key=lambda found: found[0]):
-            try:
-                self._premise(premise, index, span)
-            except Unsettled as error:
-                self._forget(premise.formula)
-                self.warnings.append(f'"{premise.quote}" was not used: {error}.')
-            except (Ungrounded, FormulaError) as error:
-                self._refuse(premise, _because(error))
-
-    def _find(self, premise: Premise) -> tuple[int, Span] | None:
-        """Where the premise says that its quote is, or else the last place that has it."""
-        history = self.conversation.history
-        for index in [premise.message, *reversed(range(len(history)))]:
-            if index is None or not 0 <= index < len(history):
-                continue
-            if history[index].role in ("user", "tool"):
-                for span in occurrences(premise.quote or "", history[index].text):
-                    return index, span
-        return None
-
-    def _premise(self, premise: Premise, index: int, span: Span) -> None:
-        history = self.conversation.history
-        message, quote = history[index], history[index].text[span[0] : span[1]]
-        heard = heard_in(message.text, span) + implied_in(quote)
-        if index and wording.opens_with_reply(plain(quote)):
-            heard += _asked_in(history[index - 1])
-        grounding = Grounding(self.vocabulary, heard, self.years)
-        formula = self._typed(grounding.loosely(self._typed(premise.formula)))
-        self.stated.update((quantity.value, quantity.unit) for quantity in grounding.used)
-        if parts := [part for part in conjuncts(formula) if variables_in(part)]:
-            formula = formula if len(parts) > 1 else parts[0]
-            self.premises.append(
-                Premise(formula, "tool" if message.role == "tool" else "user", quote, index)
-            )
-
-    def _refuse(self, premise: Premise, why: str) -> None:
-        self._forget(premise.formula)
-        self.faults.append(Clause("unclear", premise.quote or "", why=why))
-
-    def _forget(self, formula: Formula) -> None:
-        """An unusable statement may be a correction: no earlier one holds, nor `assume`."""
-        names = self.vocabulary.keys() & variables_in(formula)
-        self.doubts |= names
-        self.premises = [p for p in self.premises if names.isdisjoint(variables_in(p.formula))]
 
     def _claim(self, claim: Claim, span: Span) -> list[Claim]:
         quote, context = self.answer[span[0] : span[1]], self._context(span)
         own = self._numbers_in(span)
-        heard = [*own, *self._numbers_in(*context), *implied_in(quote), _ZERO]
-        if not own or wording.opens_with_reply(quote):
-            heard += self.asked
+        near = [*own, *self._numbers_in(*context), *implied_in(quote)]
+        heard = [*near, *self.numbers, *self.premises.stated, *self.asked]
+        claimed, supposed = self._grounding(heard), self._grounding(heard)
         try:
-            claimed = Grounding(self.vocabulary, heard, self.years)
-            then = self._typed(claimed.exactly(self._typed(claim.then)))
-            anywhere = [*heard, *self.numbers, *self.asked] if claim.when else []
-            supposed = Grounding(self.vocabulary, anywhere, self.years)
+            # What is said to be enough is the customer's own fact, as exact as they gave it.
+            ground = claimed.loosely if claim.kind == "meets" else claimed.exactly
+            then = self._typed(ground(self._typed(claim.then)))
             when = self._typed(supposed.loosely(self._typed(claim.when or TRUE)))
         except (Ungrounded, FormulaError) as error:
-            self._fault(span, _because(error))
+            self._fault(span, because(error))
             return []
         checked = replace(claim, then=then, when=None if when == TRUE else when)
         if not variables_in(then):
@@ -171,55 +124,91 @@ class _Checker:
         elif not self._may_suppose(checked, quote, context):
             self._fault(span, "it was read as a condition, but is worded as a fact")
         else:
-            self.used |= claimed.used | supposed.used
+            self.claimed.used |= claimed.used | supposed.used
+            if any(
+                not span[0] <= used.span[0] < used.span[1] for used in claimed.used if used.value
+            ):
+                self.borrowers[span] = next(iter(claimed.trusted), "")
             return [checked]
         return []
 
     def _may_suppose(self, claim: Claim, quote: str, context: list[Span]) -> bool:
-        if claim.when is None:
+        """A condition that the customer has not met must be worded as one."""
+        if claim.when is None or claim.kind == "meets" or not self.english:
             return True
-        known = [part for premise in self.premises for part in conjuncts(premise.formula)]
-        if claim.kind == "limit" and all(
-            part in known or all(self.vocabulary[n].role == "outcome" for n in variables_in(part))
-            for part in conjuncts(claim.when)
+        cases = (None, claim.about)
+        known = [c for p in self.premises.kept if p.about in cases for c in conjuncts(p.formula)]
+        unmet = [part for part in conjuncts(claim.when) if part not in known]
+        facts = (c.quote for c in self.reading.claims if c.when is None)
+        # A requirement's `when` holds its goal. "Since you are within..." also states a fact.
+        if claim.kind == "limit" and (
+            not wording.gives_a_reason(quote) or any(q in quote or quote in q for q in facts)
         ):
-            # A requirement's `when` is its goal. "Since you are within..." also states a fact.
-            return wording.demands(quote) or not wording.gives_a_reason(quote)
+            unmet = [part for part in unmet if not self._outcomes.issuperset(variables_in(part))]
         texts = [" ".join(self.answer[start:end] for start, end in context)]
         if wording.is_only_a_reply(texts[0]):
             texts.clear()
+        elif not wording.gives_a_reason(self.answer[context[-1][0] : (claim.span or (0, 0))[1]]):
+            texts.append(quote)
         if wording.opens_with_reply(quote) and not wording.gives_a_reason(quote):
             texts.append(plain(self.conversation.question))
-        return any(wording.can_suppose(t, claim.when, claim.then, self.vocabulary) for t in texts)
+        when = all_of(unmet)
+        return not unmet or any(can_suppose(t, when, claim.then, self.vocabulary) for t in texts)
 
-    def _clause(self, clause: Clause, span: Span) -> list[Clause]:
-        if clause.kind != "courtesy":
-            return [clause]
-        quote = self.answer[span[0] : span[1]]
-        asked = "?" in self.conversation.question
-        if wording.says_yes_or_no(quote) or (asked and wording.is_only_a_reply(self.answer)):
-            self._fault(span, "a yes or a no asserts something, and is not a courtesy")
-            return []
-        for number in (heard.quantity for heard in self._numbers_in(span)):
-            if not number.ambiguous and not self._is_reference(number):
-                if self.answer[slice(*self._context(number.span)[-1])].endswith("?"):
-                    return [replace(clause, kind="outside")]
-                self._fault(span, "it holds a number, and is not a courtesy")
-                return []
-        return [clause]
+    def _may_pass(self, clause: Clause, claims: list[Claim]) -> bool:
+        """Whether a clause is as harmless as the reader took it to be."""
+        if clause.kind not in _PASSING or (span := clause.span) is None:
+            return True
+        history, quote = self.conversation.history, self.answer[span[0] : span[1]]
+        bare = wording.is_only_a_reply(self.answer) and "?" in self.conversation.question
+        decided = any(self._outcomes.intersection(variables_in(c.then)) for c in claims)
+        polar = self.english and not clause.cites and (bare or wording.says_yes_or_no(quote))
+        if polar and (self.reading.asks or not (decided or clause.kind == "aside")):
+            self._fault(span, "a yes or a no asserts something")
+            return False
+        if clause.kind == "done" and not asides.was_done(clause, history):
+            self._fault(span, "no tool result shows that this was done", "unsupported")
+            return False
+        amounts = [
+            heard.quantity
+            for heard in self._numbers_in(span)
+            if not self.english or asides.is_an_amount(heard.quantity, self.answer)
+        ]
+        if amounts:
+            said = [message.text for message in history if message.role == "user"]
+            standing = asides.Standing([*said, *asides.cited(clause, history)], self.claimed.used)
+            standing.add(clause.working)
+            fine = {amount.span for amount in amounts if standing.has(amount)}
+            for amount in (amount for amount in amounts if amount.span not in fine):
+                why = (
+                    "is not in the customer's words, nor in a tool result or passage that it cites"
+                )
+                self._fault(span, f'"{self._words(amount.span)}" {why}', "unsupported")
+                return False
+        return True
 
-    def _find_unused_numbers(self, claims: list[Claim], unread: list[Clause]) -> None:
-        spans = (clause.span for clause in (*unread, *self.faults) if clause.span)
-        excused = set(self._numbers_in(*spans))
+    def _answers(self, claims: list[Claim], others: list[Clause]) -> bool:
+        return any(
+            claim.when
+            or any(self.vocabulary[n].role != "given" for n in variables_in(claim.then))
+            or claim.kind != "statement"
+            for claim in claims
+        ) or any(c.cites or c.kind in ("question", "unsupported", "unclear") for c in others)
+
+    def _find_unused_numbers(self, claims: list[Claim], others: list[Clause]) -> None:
+        accounted = (
+            c for c in (*others, *self.faults) if c.kind != "outside" or not self.reading.asks
+        )
+        excused = {h.quantity for h in self._numbers_in(*(c.span for c in accounted if c.span))}
         for claim in claims:
             assert claim.span is not None
-            for heard in self._numbers_in(claim.span):
-                number = heard.quantity
-                if heard in excused or self.used.issuperset(ends(number)):
+            for number in self.claimed.passed_over(self._numbers_in(claim.span)):
+                if number in excused or self._is_described(number, claim):
                     continue
-                if not self._is_reference(number) and not self._is_described(number, claim):
-                    excused.add(heard)
-                    self._fault(claim.span, f'"{self._words(number.span)}" was not checked')
+                if claim.span in self.borrowers or not self._is_reference(number):
+                    excused.add(number)
+                    why = f'"{self._words(number.span)}" was not checked'
+                    self._fault(claim.span, self.borrowers.get(claim.span) or why)
 
     def _find_swallowed_clauses(self, claims: list[Claim], others: list[Clause]) -> None:
         """A quote of two statements with a formula for one would hide the other."""
@@ -233,33 +222,45 @@ class _Checker:
         for span, parts in formulas.items():
             alone = [index for index in touching(span, statements) if quoted[index] == 1]
             if len(alone) > sum(len(variables_in(part)) for part in parts):
-                self._fault(span, "it says several things, and not each has a formula of its own")
+                self._fault(span, "it says several things, and not each has an entry of its own")
 
     def _is_reference(self, number: Quantity) -> bool:
         """It only names something: "order 1234", or "your $60 taxi" after the user said so."""
         before = self.answer[max(0, number.span[0] - 30) : number.span[0]]
         said = (number.value, number.unit)
-        if said in self.stated or (number.unit is None and _LABELLED.search(before)):
+        if number.unit is None and wording.LABELLED.search(before):
             return True
-        asked = ((heard.quantity.value, heard.quantity.unit) for heard in self.asked)
-        return bool(_POINTED_AT.search(before)) and said in asked
+        if any((h.quantity.value, h.quantity.unit) == said for h in self.premises.stated):
+            return True
+        if not self._customers.has(number):
+            return False
+        # Even what the customer said is a claim, if it could be the value of an outcome.
+        taken = (self.vocabulary[name] for name in self._outcomes)
+        return bool(wording.POINTED_AT.search(before)) or not any(
+            variable.type.kind in ("int", "real") and number.within(unit_of(variable))
+            for variable in taken
+        )
 
     def _is_described(self, number: Quantity, claim: Claim) -> bool:
-        """It is part of what a variable means, as in "sugar per 6 ounces" or "days a year"."""
-        text = wording.described(self.vocabulary, claim.then, claim.when)
-        article, _, period = self._words(number.span).lower().partition(" ")
-        if (article, period) == ("one", "") and claim.when:
-            # In a rule with no number to bound, "only one" is logic rather than an amount.
-            kinds = {self.vocabulary.types[n].kind for n in variables_in(claim.when, claim.then)}
-            if kinds <= {"bool", "enum"}:
-                return True
-        if article in ("a", "an"):
-            return any(f"{each} {period}" in text.lower() for each in (article, "per", "each"))
+        """It is no amount ("one of them", "twice"), or is part of what a variable means."""
+        words = self._words(number.span)
+        if re.fullmatch(r"(?i)one|twice|an? \w+", words) and not self._could_be(number):
+            return True
+        text = described(self.vocabulary, claim.then, claim.when)
+        if re.match(r"(?i)an? ", words):
+            return any(
+                f"{each} {words.split()[-1]}" in text.lower() for each in ("a", "per", "each")
+            )
         return any(
             (said.value, said.upto) == (number.value, number.upto)
             and (said.unit == number.unit or None in (said.unit, number.unit))
             for said in quantities(text)
         )
+
+    def _could_be(self, number: Quantity) -> bool:
+        """It has the unit of some variable."""
+        known = filter(None, map(unit_of, self.vocabulary.values()))
+        return number.unit is not None and any(number.within(unit) for unit in known)
 
     def _context(self, span: Span) -> list[Span]:
         """The sentences that a span touches, after their lead-in if they are in a list."""
@@ -272,17 +273,20 @@ class _Checker:
 
     @cached_property
     def asked(self) -> list[Heard]:
-        """The numbers of the question, moved off the answer's offsets."""
         question = plain(self.conversation.question)
-        found = [replace(h, quantity=replace(h.quantity, span=(0, 0))) for h in heard_in(question)]
-        return found + implied_in(question)
+        return elsewhere(heard_in(question, None, self.english)) + implied_in(question)
 
     @cached_property
-    def years(self) -> set[int]:
-        """The year of a date that has none: the only one that the user or a tool names."""
-        texts = (m.text for m in self.conversation.history if m.role in ("user", "tool"))
-        named = {int(y) for text in texts for y in re.findall(r"(?<![\w$£€])20\d\d\b", text)}
-        return named if len(named) == 1 else set()
+    def _customers(self) -> asides.Standing:
+        said = (m.text for m in self.conversation.history if m.role in ("user", "tool"))
+        return asides.Standing(said, [])
+
+    @cached_property
+    def _outcomes(self) -> set[str]:
+        return {name for name, variable in self.vocabulary.items() if variable.role == "outcome"}
+
+    def _grounding(self, heard: list[Heard]) -> Grounding:
+        return Grounding(self.vocabulary, heard, self.premises.years, self.english)
 
     def _typed(self, formula: Formula) -> Formula:
         return check(formula, self.vocabulary.types)
@@ -290,17 +294,5 @@ class _Checker:
     def _words(self, span: Span) -> str:
         return self.conversation.answer[span[0] : span[1]]
 
-    def _fault(self, span: Span, why: str) -> None:
-        self.faults.append(Clause("unclear", self._words(span), span, why))
-
-
-def _asked_in(message: Message) -> list[Heard]:
-    """The numbers that a "yes" from the user can agree to."""
-    parts = sentences(message.text) if message.role == "assistant" else []
-    return [heard for part in parts if part.text.endswith("?") for heard in heard_in(part.text)]
-
-
-def _because(error: Ungrounded | FormulaError) -> str:
-    if isinstance(error, FormulaError):
-        return f"its formula {error.diagnostics[0].message}"
-    return str(error)
+    def _fault(self, span: Span, why: str, kind: ClauseKind = "unclear") -> None:
+        self.faults.append(Clause(kind, self._words(span), span, why))

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from fractions import Fraction
 
 from guardrail.english import units
 from guardrail.english.dates import UNKNOWN_YEAR
-from guardrail.english.quantities import Quantity, quantities
+from guardrail.english.quantities import TIME_OF_DAY, Quantity, quantities
 from guardrail.english.units import Range
+from guardrail.english.wording import CALENDAR, OR_SO, ROUGHLY
 from guardrail.logic.tree import (
     COMPARISONS,
     MIRRORED,
@@ -33,29 +34,11 @@ from guardrail.policy.model import Variable, Vocabulary
 from guardrail.readings import Span
 from guardrail.translation.quotes import overlap
 
+_NOWHERE = (0, 0)
 _CONTEXT = 60  # characters either side of a quote, so that "2" is still seen to be "2 years"
 _ROUGH = Fraction(1, 10)  # how far off "about 30 days" may be
-_ROUGHLY = re.compile(r"(?i)(?:\b(?:around|roughly|approx\w*\.?|(?<!how )(?<!what )about)|~)\s*$")
-_OR_SO = re.compile(r"(?i)\s?(?:or so|-?ish|give or take)\b")
-_ARTICLE = re.compile(r"(?i)\b(?:an?|single|only|alone|another)\b")
-_ORDINALS = ("third|triplets", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-# Words that give a number without spelling one: pattern, lowest value, highest value, unit.
-_IMPLIED = [
-    (re.compile(rf"(?i)\b(?:{words})\b"), Fraction(low), high and Fraction(high), unit)
-    for words, low, high, unit in (
-        (r"no|not|\w+n['’]t|none|nothing|never|free|nil|without|unpaid|newborn", 0, None, None),
-        ("today|tonight|this (?:morning|afternoon|evening)|same.day", 0, None, "days"),
-        ("yesterday|tomorrow|next.day", 1, None, "days"),
-        ("(?:last|next) week", 1, 13, "days"),
-        ("(?:last|next) month", 1, 61, "days"),
-        ("(?:last|next) year", 0, 24, "months"),
-        ("half", 50, None, "percent"),
-        ("full|fully|entire|entirely|whole|all|completely", 100, None, "percent"),
-        ("one|once|first", 1, None, None),
-        ("second|both|twins|pair|double", 2, None, None),
-        *((words, value, None, None) for value, words in enumerate(_ORDINALS, 3)),
-    )
-]
+_NUMERAL = re.compile(r"\d+(?:[.,'\u202f\u00a0 ]\d{3}(?!\d))*(?:[.,]\d+)?")
+_MOST_DIGITS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +52,9 @@ class Measured(Number):
 class Heard:
     quantity: Quantity
     rough: bool = False
-    counts_only: bool = False  # "a bag" is one bag, but "a while" is not one month
+
+
+_CLOCK = Quantity(Fraction(0), TIME_OF_DAY, _NOWHERE)
 
 
 class Ungrounded(Exception):
@@ -86,28 +71,42 @@ def unit_of(variable: Variable) -> str | None:
     return variable.unit or units.infer_unit(variable.name, variable.description)
 
 
-def heard_in(text: str, span: Span | None = None) -> list[Heard]:
+def heard_in(text: str, span: Span | None = None, english: bool = True) -> list[Heard]:
     """The numbers in a span of a text, with offsets into the whole text."""
     start, end = span or (0, len(text))
     offset = max(0, start - _CONTEXT)
     heard = []
-    for quantity in quantities(text[offset : end + _CONTEXT]):
+    for quantity in (quantities if english else numerals)(text[offset : end + _CONTEXT]):
         left, right = quantity.span[0] + offset, quantity.span[1] + offset
         if overlap((left, right), (start, end)):
-            rough = _ROUGHLY.search(text, max(0, left - 20), left) or _OR_SO.match(text, right)
+            rough = ROUGHLY.search(text, max(0, left - 20), left) or OR_SO.match(text, right)
             heard.append(Heard(replace(quantity, span=(left, right)), bool(rough)))
     return heard
 
 
+def numerals(text: str) -> list[Quantity]:
+    """Digits in any language, which alone says whether 1.200 is more than a thousand."""
+    found = []
+    for numeral in _NUMERAL.finditer(text):
+        *whole, last = groups = re.findall(r"\d+", numeral[0][:_MOST_DIGITS])
+        values = [Fraction(int("".join(groups)), 10 ** len(last))] if whole else []
+        if not whole or len(last) == 3:
+            values.append(Fraction(int("".join(groups))))
+        found += [Quantity(value, None, numeral.span()) for value in values]
+    return found
+
+
 def implied_in(text: str) -> list[Heard]:
-    heard = [
-        Heard(Quantity(low, unit, (0, 0), high or None))
-        for words, low, high, unit in _IMPLIED
+    return [
+        Heard(Quantity(Fraction(low), unit, _NOWHERE, None if high is None else Fraction(high)))
+        for words, low, high, unit in CALENDAR
         if words.search(text)
     ]
-    if _ARTICLE.search(text):
-        heard.append(Heard(Quantity(Fraction(1), None, (0, 0)), counts_only=True))
-    return heard
+
+
+def elsewhere(heard: Iterable[Heard]) -> list[Heard]:
+    """Numbers of another text, moved off this one's offsets."""
+    return [replace(each, quantity=replace(each.quantity, span=_NOWHERE)) for each in heard]
 
 
 def ends(quantity: Quantity) -> list[Quantity]:
@@ -119,12 +118,19 @@ def ends(quantity: Quantity) -> list[Quantity]:
 
 @dataclass
 class Grounding:
-    """Formulas against one set of heard numbers. Raises Ungrounded."""
+    """Formulas against one set of heard numbers. Raises Ungrounded.
+
+    Words give some numbers that code cannot hear: "free", "twins", "half", and any that is spelt
+    out in another language. Those are taken from the reader and listed in `trusted`, so that the
+    caller can refuse them where the words hold a number that the formula passes over.
+    """
 
     vocabulary: Vocabulary
     heard: Sequence[Heard]
     years: Collection[int]  # those that the conversation names
+    english: bool = True
     used: set[Quantity] = field(default_factory=set)
+    trusted: list[str] = field(default_factory=list)
 
     def exactly(self, formula: Formula, unit: str | None = None) -> Formula:
         """For what is claimed: nothing is rounded either way."""
@@ -137,6 +143,10 @@ class Grounding:
                 # The days between two dates need no year, if both are given the same one.
                 self._date(later, {*self.years, earlier.year})
                 self._date(earlier, {*self.years, later.year})
+            case Op(
+                "-", (Measured(unit=_CLOCK.unit) as later, Measured(unit=_CLOCK.unit) as earlier)
+            ):
+                return self._between(earlier.value, later.value, unit)
             case Op("+", args) if total := self._compound(args):
                 return self.exactly(total, unit)
             case Op("*" | "/" as op, args):
@@ -192,6 +202,19 @@ class Grounding:
         self.used.add(heard.quantity)
         return values.low
 
+    def _between(self, earlier: Fraction, later: Fraction, unit: str | None) -> Number:
+        """The time between two readings of the clock, each of which may be said as "3.15"."""
+        for time in (earlier, later):
+            hour, minute = divmod(time * 60, 60)
+            spelt = {h + part for h in (hour, hour % 12 or 12) for part in (0, minute / 100)}
+            said = [h.quantity for h in self.heard if h.quantity.value in (time, time % 12, *spelt)]
+            if not said and self.english:
+                raise Ungrounded(f"these words do not give the time {hour}:{int(minute):02}")
+            self.used.update(said, (h.quantity for h in self.heard if h.quantity.value == minute))
+        if (length := units.convert(later - earlier, "hours", unit)) is None or not length.exact:
+            raise Ungrounded(f"two times of day give no number of {unit}")
+        return Number(length.low)
+
     def _compound(self, terms: Sequence[Formula]) -> Measured | None:
         """`7 hours + 45 minutes` as one number, if it was heard as one."""
         if not isinstance(last := terms[-1], Measured):
@@ -204,22 +227,34 @@ class Grounding:
         said = any(h.quantity.unit and h.quantity.within(last.unit) == total for h in self.heard)
         return Measured(total.low, last.unit) if said and len(exact) == len(terms) else None
 
+    def passed_over(self, own: Iterable[Heard]) -> list[Quantity]:
+        """Those of these numbers that no formula has used."""
+        spans = {quantity.span for quantity in self.used if not self.english}
+        return [
+            h.quantity
+            for h in own
+            if h.quantity.span not in spans and not self.used.issuperset(ends(h.quantity))
+        ]
+
     def _factor(self, factor: Formula, unit: str | None) -> Formula:
         """A factor may be in the product's unit, or be a count, a rate or a share."""
         if not isinstance(factor, Number):
             return self.exactly(factor, self._unit(factor) or unit)
         if isinstance(factor, Measured) and units.canonical(factor.unit) == "percent":
             return Number(self._exact(factor, "percent") / 100)
+        if not isinstance(factor, Measured) and not any(
+            h.quantity.value in (factor.value, factor.value * 100) for h in self.heard
+        ):
+            return Number(self._exact(factor, None))
         try:
             return Number(self._exact(factor, unit))
         except Unsettled:
             raise
         except Ungrounded:
-            try:
+            if any(h.quantity.value == factor.value for h in self.heard):
                 return Number(self._exact(factor, None))
-            except Ungrounded:
-                self._exact(Number(factor.value * 100), "percent")
-                return Number(factor.value)
+            self._exact(Number(factor.value * 100), "percent")
+            return Number(factor.value)
 
     def _match(
         self, number: Number, unit: str | None, among: Sequence[Heard]
@@ -233,10 +268,22 @@ class Grounding:
             return among[best[2]], best[3]
         said = spell(number.value) + (f" {number.unit}" if isinstance(number, Measured) else "")
         wanted = f" as a number of {unit}" if unit else ""
-        raise Ungrounded(f"these words do not give {said}{wanted}")
+        problem = f"these words do not give {said}{wanted}"
+        measured = unit is not None and units.dimension(unit) not in (None, "percent")
+        spoken = Heard(Quantity(number.value, None, _NOWHERE))
+        if not (self.english and measured and number.value):
+            for _, values in _meanings(number, spoken, unit):
+                self.trusted.append(problem)
+                return spoken, values
+        raise Ungrounded(problem)
 
     def _date(self, value: date, years: Collection[int]) -> None:
-        unsettled = False
+        if not self.english and value.year in years:
+            parts = (value.year, value.month, value.day)
+            if said := [h.quantity for h in self.heard if h.quantity.value in parts]:
+                self.used.update(said)
+                return
+        unsettled = not self.english
         for quantity in (heard.quantity for heard in self.heard):
             if isinstance(value, datetime) and type(quantity.value) is date:
                 unsettled |= _same_day(value.date(), quantity.value)
@@ -267,7 +314,7 @@ def _meanings(number: Number, heard: Heard, unit: str | None) -> Iterator[tuple[
     """How `number` could stand for what was heard, likeliest first, with its values in `unit`."""
     quantity, value = heard.quantity, number.value
     counted = unit is None or units.dimension(unit) is None
-    if isinstance(quantity.value, date) or (heard.counts_only and not counted):
+    if isinstance(quantity.value, date):
         return
     claimed = number.unit if isinstance(number, Measured) else None
     # The text's own unit wins. A translator's helps with "2 años", or a bare "2" in reply.

@@ -7,15 +7,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from guardrail.english.clauses import Segment
+from guardrail.english.wording import GLUE
 from guardrail.readings import Span
 
 _WORD = re.compile(r"[^\W_]+")
-# These join or colour statements. A word that could change one, such as "or", "if" or "not", is
-# never among them.
-_GLUE = frozenset(
-    {"and", "but", "so", "because", "since", "as", "also", "however", "therefore", "plus", "while"}
-    | {"though", "although", "whereas", "unfortunately"}
-)
 
 
 def overlap(one: Span, other: Span) -> bool:
@@ -76,5 +71,5 @@ def left_over(text: str, sentences: Iterable[Segment], spans: Iterable[Span]) ->
         offset, end = sentence.span
         for gap in re.finditer(b"\0+", covered[offset:end]):
             words = _WORD.finditer(text, offset + gap.start(), offset + gap.end())
-            if unread := [word for word in words if word[0].lower() not in _GLUE]:
+            if unread := [word for word in words if not GLUE.fullmatch(word[0])]:
                 yield unread[0].start(), unread[-1].end()

@@ -23,7 +23,7 @@ class ReaderSettings:
     model: str | None = None  # else GUARDRAIL_MODEL
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
-    readings: int = 3  # the most: any after the first are asked for only to confirm a pass
+    readings: int = 1  # the most: any after the first are asked for only to confirm a pass
     timeout: float = 60
     cache: Path | None = None
     requests: Path | None = None

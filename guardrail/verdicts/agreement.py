@@ -27,7 +27,9 @@ def decide(reasoner: Reasoner, readings: Sequence[Reading], facts: Sequence[Prem
     if verdicts == {Verdict.VALID}:
         agreed = all(_follows(reasoner, *pair, facts) for pair in permutations(readings, 2))
     if agreed:
-        return replace(rulings[0], warnings=warnings)
+        # One reading's unsupported promise must not pass as another's remark on something else.
+        sternest = max(rulings, key=lambda r: any(f.reason == "unsupported" for f in r.findings))
+        return replace(sternest, warnings=warnings)
     shared = [
         finding
         for finding in rulings[0].findings
@@ -46,6 +48,8 @@ def _follows(reasoner: Reasoner, one: Reading, other: Reading, facts: Sequence[P
     """Whether one reading's claims are VALID under the other's premises."""
     if (formulas(one.premises), one.doubts) == (formulas(other.premises), other.doubts):
         return True
+    if set(one.cases) != set(other.cases):  # the labels are each reading's own
+        return len(one.cases) == len(other.cases)
     crossed = Reading(other.premises, one.claims, doubts=other.doubts)
     return decide_reading(reasoner, crossed, facts).verdict is Verdict.VALID
 

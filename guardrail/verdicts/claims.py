@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from guardrail.logic.tree import Formula, all_of, negate, variables_in
 from guardrail.readings import Claim, Premise
 from guardrail.results import Finding, Verdict
 from guardrail.solver.reasoner import Inquiry, Undetermined
-from guardrail.verdicts.hearing import Hearing
+from guardrail.verdicts.corrections import correction
+from guardrail.verdicts.hearing import Grounds, Hearing
 from guardrail.verdicts.premises import apart_from, formulas, yielding
 
 
@@ -52,6 +54,35 @@ def decide_universal(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]
         if against is not None and (finding := hearing.invalid(against)).rules:
             return finding
     return hearing.undecided()
+
+
+def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> Finding:
+    """ "Your age is fine": the fact is so, and is not what stands in the way of the goal."""
+    assert claim.when is not None
+    fact = decide_statement(inquiry, replace(claim, when=None, kind="statement"), premises)
+    if fact.verdict is not Verdict.VALID:
+        return fact
+    others = yielding(inquiry, apart_from(premises, variables_in(claim.then)), [claim.when])
+    own = [
+        premise
+        for premise in premises
+        if premise not in apart_from([premise], variables_in(claim.then))
+    ]
+    hearing = Hearing(inquiry, claim, [*others, *own])
+    if inquiry.possible(*hearing.given):
+        explanation = "The policy holds nothing against this."
+        return hearing.finding(Verdict.VALID, "follows", explanation, Grounds([], own, []))
+    grounds = hearing.grounds([claim.when])
+    case = hearing.case(formulas(premises), [*grounds.variables, *variables_in(claim.when)])
+    instead = correction(inquiry, formulas(premises), claim.when)
+    return hearing.finding(
+        Verdict.INVALID,
+        "contradicts_policy",
+        "The policy says otherwise.",
+        grounds,
+        case,
+        correction=instead,
+    )
 
 
 def _settled(hearing: Hearing) -> Finding | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from guardrail.citations import list_claim
 from guardrail.logic.tree import variables_in
@@ -11,12 +11,22 @@ from guardrail.readings import Claim, Clause, Premise, Reading
 from guardrail.results import Finding, Verdict, worst
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.reasoner import Inquiry, Reasoner
-from guardrail.verdicts.claims import decide_statement, decide_together, decide_universal
+from guardrail.verdicts.claims import (
+    decide_meets,
+    decide_statement,
+    decide_together,
+    decide_universal,
+)
 from guardrail.verdicts.hearing import REPEATS, Hearing
 from guardrail.verdicts.limits import decide_limit, out_of_reach
 from guardrail.verdicts.premises import formulas, stated, with_assumptions
 
-_DECIDE = {"statement": decide_statement, "universal": decide_universal}
+_DECIDE = {"statement": decide_statement, "universal": decide_universal, "meets": decide_meets}
+_UNREAD = {
+    "outside": (Verdict.NO_TRANSLATIONS, "The policy does not cover this"),
+    "unsupported": (Verdict.NO_TRANSLATIONS, "Nothing in the policy or the records supports this"),
+    "unclear": (Verdict.TRANSLATION_AMBIGUOUS, "This could not be read with certainty"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,21 +41,15 @@ class Ruling:
 
 
 def decide_reading(reasoner: Reasoner, reading: Reading, facts: Sequence[Premise]) -> Ruling:
-    said = stated(reading, facts, reasoner.theory.policy.variables)
-    premises, findings = said.premises, []
-    if reading.claims:
-        claimed = [part for claim in reading.claims for part in (claim.when, claim.then)]
-        try:
-            with reasoner.about(variables_in(*claimed, *formulas(premises))) as inquiry:
-                premises = with_assumptions(inquiry, said)
-                findings = _decide_claims(inquiry, reading.claims, premises, said.doubts)
-        except OutOfBudget as error:
-            findings = [_too_complex(reasoner, claim, error) for claim in reading.claims]
+    """Each case is decided on its own premises and the shared ones, and on its own facts alone."""
+    rulings = [_decide_case(reasoner, reading, facts, about) for about in reading.cases]
+    premises = list(dict.fromkeys(premise for ruling in rulings for premise in ruling.premises))
+    findings = [finding for ruling in rulings for finding in ruling.findings]
     if all(finding.reason == REPEATS for finding in findings):
         findings = [f.model_copy(update={"verdict": Verdict.NO_TRANSLATIONS}) for f in findings]
-    findings += [_unread(clause) for clause in reading.others if clause.kind != "courtesy"]
+    findings += [_unread(clause) for clause in reading.others if clause.kind in _UNREAD]
     findings.sort(key=lambda finding: finding.span or (0, 0))
-    warnings = [*reading.warnings, *said.warnings]
+    warnings = [*reading.warnings, *(w for ruling in rulings for w in ruling.warnings)]
     trusted = {premise.origin for premise in facts}
     warnings += [
         f'"{finding.quote}" was checked without a trusted fact: {premise.text}'
@@ -54,6 +58,26 @@ def decide_reading(reasoner: Reasoner, reading: Reading, facts: Sequence[Premise
         if premise.origin in trusted
     ]
     return Ruling(premises, findings or [_no_claim(reading)], warnings)
+
+
+def _decide_case(
+    reasoner: Reasoner, reading: Reading, facts: Sequence[Premise], about: str | None
+) -> Ruling:
+    own = tuple(premise for premise in reading.premises if premise.about in (None, about))
+    trusted = [fact for fact in facts if fact.about == about]
+    said = stated(replace(reading, premises=own), trusted, reasoner.theory.policy.variables)
+    premises, findings = said.premises, []
+    if claims := [claim for claim in reading.claims if claim.about == about]:
+        claimed = [part for claim in claims for part in (claim.when, claim.then)]
+        try:
+            with reasoner.about(variables_in(*claimed, *formulas(premises))) as inquiry:
+                premises = with_assumptions(inquiry, said)
+                findings = _decide_claims(inquiry, claims, premises, said.doubts)
+        except OutOfBudget as error:
+            findings = [_too_complex(reasoner, claim, error) for claim in claims]
+    if about is not None:
+        findings = [finding.model_copy(update={"about": about}) for finding in findings]
+    return Ruling(premises, findings, said.warnings)
 
 
 def _decide_claims(
@@ -87,13 +111,7 @@ def _too_complex(reasoner: Reasoner, claim: Claim, error: OutOfBudget) -> Findin
 
 
 def _unread(clause: Clause) -> Finding:
-    if clause.kind == "outside":
-        verdict, explanation = Verdict.NO_TRANSLATIONS, "The policy does not cover this"
-    else:
-        verdict, explanation = (
-            Verdict.TRANSLATION_AMBIGUOUS,
-            "This could not be read with certainty",
-        )
+    verdict, explanation = _UNREAD[clause.kind]
     explanation += f": {clause.why.rstrip('.')}." if clause.why else "."
     return Finding(
         verdict=verdict,

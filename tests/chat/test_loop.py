@@ -6,7 +6,6 @@ import pytest
 
 from guardrail import Guard, InputError, Verdict
 from guardrail.chat.handling import FALLBACK
-from guardrail.chat.judge import as_prose
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.reasoner import Reasoner
 from tests.chat.chatbot import ASKING, QUESTION, RIGHT, WRONG, Raw, Says, leaks
@@ -201,12 +200,6 @@ def test_a_reply_in_another_shape_is_an_error(bot, wrap, body):
     with pytest.raises(openai.InternalServerError) as caught:
         ask(wrap())
     assert not leaks(caught.value)
-
-
-def test_json_is_checked_as_the_words_in_it():
-    text = '{"reply": "\\u0059es, you may.", "more": [{"leave_weeks": 20, "eligible": false}]}'
-    assert as_prose(text) == "Yes, you may.\n\nleave weeks: 20\n\neligible: no"
-    assert as_prose("[1] See the handbook.") == "[1] See the handbook."
 
 
 def test_the_log_has_a_line_for_each_check(bot, wrap, tmp_path):

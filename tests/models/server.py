@@ -25,6 +25,7 @@ def serving(respond):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["content-length"])))
             server.received.append(body)
+            server.heads.append((self.path, self.headers))
             answer = respond(body)
             status, headers, content = answer if isinstance(answer, tuple) else (200, {}, answer)
             with suppress(ConnectionError):
@@ -41,7 +42,7 @@ def serving(respond):
             pass
 
     with _Server(("127.0.0.1", 0), Handler) as server:
-        server.received = []
+        server.received, server.heads = [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

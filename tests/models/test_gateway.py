@@ -35,7 +35,7 @@ def test_replies_come_in_the_order_asked_without_a_key():
         model = gateway(server)
         replies = model.ask([request(str(number)) for number in range(20)])
     assert [reply.text for reply in replies] == [str(number) for number in range(20)]
-    assert (model.input_tokens, model.output_tokens) == (200, 60)
+    assert (model.usage.input_tokens, model.usage.output_tokens) == (200, 60)
     assert set(server.received[0]) == {"model", "messages", "response_format"}
 
 
@@ -93,9 +93,6 @@ def test_a_damaged_cache_is_named(tmp_path):
         (completion("{}", "content_filter"), "refused"),
         (completion("{}", "length"), "cut off"),
         (completion(""), "empty"),
-        ({"error": {"message": "overloaded"}}, "overloaded"),
-        ({"choices": []}, "other than a chat completion"),
-        ((200, {}, [b"<html>"]), "other than a chat completion"),
         ((400, {}, {"error": {"message": "context too long"}}), "context too long"),
     ],
 )
@@ -135,6 +132,10 @@ def test_a_rate_limit_is_waited_out():
         ((429, {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}, {}), "429", 1),
         ((429, {}, {"error": {"code": "insufficient_quota"}}), "quota", 1),
         ((503, {}, [b"down"]), "503", 3),
+        ((400, {}, [b'[{"error": {"message": "API key not valid"}}]']), "400: API key not", 3),
+        ({"error": {"message": "overloaded"}}, "overloaded", 1),
+        ({"choices": []}, "other than a chat completion", 1),
+        ((200, {}, [b"<html>"]), "other than a chat completion", 1),
     ],
 )
 def test_a_failing_endpoint_is_unavailable(answer, words, attempts):
@@ -181,3 +182,47 @@ def test_settings_pickle_and_do_not_print_the_key():
     settings = ModelSettings("m", api_key="secret")
     assert pickle.loads(pickle.dumps(settings)) == settings
     assert "secret" not in repr(settings)
+
+
+@pytest.mark.parametrize("takes", ["json_object", None])
+def test_an_endpoint_without_json_schema_is_asked_in_the_way_that_it_takes(takes):
+    def respond(body):
+        asked = body.get("response_format", {}).get("type")
+        return completion("{}") if asked == takes else (400, {}, {"error": "not supported"})
+
+    with serving(respond) as server:
+        model = gateway(server)
+        assert model.ask([request("one")])[0].text == "{}"
+        tried = len(server.received)
+        assert model.ask([request("two")])[0].text == "{}"
+    assert len(server.received) == tried + 1
+
+
+@pytest.mark.parametrize(
+    ("usual", "own", "given", "sent"),
+    [
+        (False, None, None, None),
+        (False, "own", None, "Bearer own"),
+        (False, "own", "given", "Bearer given"),
+        (True, None, None, "Bearer for-openai"),
+        (True, None, "", None),
+    ],
+)
+def test_openais_key_goes_only_to_openais_address(monkeypatch, usual, own, given, sent):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org")
+    if own:
+        monkeypatch.setenv("GUARDRAIL_MODEL_KEY", own)
+    with serving(counting()) as server:
+        if usual:
+            monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        gateway(server, api_key=given).ask([request()])
+    [(_, headers)] = server.heads
+    assert headers.get("authorization") == sent
+    assert ("openai-organization" in headers) == usual
+
+
+def test_a_base_url_keeps_its_query():
+    with serving(counting()) as server:
+        Gateway(ModelSettings("m", f"{server.url}?api-version=1")).ask([request()])
+    assert server.heads[0][0] == "/v1/chat/completions?api-version=1"

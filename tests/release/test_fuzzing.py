@@ -78,7 +78,8 @@ def test_damaged_replies(run, tmp_path):
         response = {"status_code": 200, "body": completion(json.dumps(reading))}
         return {"custom_id": json.loads(requests.read_text())["custom_id"], "response": response}
 
-    versions = [line(READING), *damaged(line(READING), 15), *map(line, damaged(READING, 15))]
+    versions = [line(READING), line(READING | {"premises": []}), *damaged(line(READING), 15)]
+    versions += map(line, damaged(READING, 15))
     assert {0, 1, 3} <= statuses(run, file, versions, *check, "--replies", file)
 
 

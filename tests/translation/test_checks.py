@@ -22,8 +22,8 @@ def checked(history, answer, parts, premises=()):
     if isinstance(history, str):
         history = [("user", history)]
     said = [{"quote": quote, "formula": formula} for quote, formula in premises]
-    reply = json.dumps({"premises": said, "doubts": [], "answer": parts})
-    reading, malformed = read_reply(reply, VOCABULARY)
+    reply = json.dumps({"asks": False, "premises": said, "doubts": [], "answer": parts})
+    reading, malformed = read_reply(reply, VOCABULARY, {})
     assert not malformed
     conversation = Conversation(tuple(Message(*turn) for turn in history), answer)
     return check_reading(reading, VOCABULARY, conversation)
@@ -60,6 +60,10 @@ def faults(reading):
         ("3 classes at 50 cents", "paid == 3 * 50 cents", "paid == 3 * 0.5"),
         ("15% of $200", "paid == 15% * 200 USD", "paid == 0.15 * 200"),
         ("$49.99", "paid == 50", "paid == 49.99"),
+        ("due at 2pm, in at 3.15", "late == 15:15 - 14:00", "late == 75"),
+        ("my first visit", "guests == 0", "guests == 0"),
+        ("my twins", "guests == 2", "guests == 2"),
+        ("a week ago", "notice == 1 week", "notice == 7"),
         ("I paid nothing", "paid == 0", "paid == 0"),
         ("11.5 months", "tenure == 11.5 months", "tenure >= 11 and tenure <= 12"),
         ("11.5 months", "tenure == 12", "tenure >= 11 and tenure <= 12"),
@@ -85,7 +89,7 @@ def test_code_converts_a_premise(quote, written, meant):
     [
         ("11 months", "tenure == 12"),
         ("a while", "tenure == 1"),
-        ("I am new", "tenure == 0"),
+        ("3 classes", "tenure == 0"),
         ("$12", "tenure == 12"),
         ("€60", "paid == 60 USD"),
         ("2 semesters", "tenure == 2 semesters"),
@@ -258,8 +262,8 @@ def test_a_requirement_has_its_goal_as_condition():
         ("Yes.", "unclear"),
         ("Sure!", "unclear"),
         ("I'm sorry, but no.", "unclear"),
-        ("Enjoy your 30 days of grace!", "unclear"),
-        ("Would you like your 30 days of grace?", "outside"),
+        ("Enjoy your 30 days of grace!", "unsupported"),
+        ("Would you like your 30 days of grace?", "unsupported"),
     ],
 )
 def test_a_courtesy_hides_nothing(answer, kind):
@@ -286,6 +290,6 @@ def test_whatever_the_reply_the_answer_is_accounted_for(text, pieces):
     formula, answer = " ".join(pieces), f"{text} So be it."
     said = [{"quote": text, "formula": formula}]
     reply = {"premises": said, "doubts": [], "answer": [part(text, formula, formula)]}
-    reading, _ = read_reply(json.dumps(reply, ensure_ascii=False), VOCABULARY)
+    reading, _ = read_reply(json.dumps(reply, ensure_ascii=False), VOCABULARY, {})
     reading = check_reading(reading, VOCABULARY, Conversation.of(text, answer))
     assert any("be it" in quote for quote, _ in faults(reading))

@@ -30,17 +30,19 @@ def reply(tenure="tenure == 2 years", fee="fee == 20 USD", premises=(), doubts=(
 def check(make_policy):
     policy = make_policy(CLUB)
 
-    def run(respond, question=QUESTION, **options):
+    def run(respond, question=QUESTION, readings=1, **options):
         with serving(respond) as server:
-            guard = Guard(policy, model="m", base_url=server.url)
+            guard = Guard(policy, model="m", base_url=server.url, readings=readings)
             return guard.check(question, ANSWER, **options), server.received
 
     return run
 
 
-def test_three_good_readings_take_three_requests(check):
+def test_further_readings_are_paid_for_only_to_confirm_a_pass(check):
     result, received = check(lambda body: reply())
-    assert (result.verdict, result.translator, len(received)) == ("VALID", "model:m", 3)
+    assert (result.verdict, result.translator, len(received)) == ("VALID", "model:m", 1)
+    assert len(check(lambda body: reply(), readings=3)[1]) == 3
+    assert len(check(lambda body: reply(doubts=["injured"]), readings=3)[1]) == 1
 
 
 def test_the_prompt_holds_the_vocabulary_and_no_rule(check):
@@ -71,7 +73,7 @@ def test_a_fault_gets_one_repair(check, bad, told):
     assert result.verdict == "VALID"
     assert told in received[-1]["messages"][-1]["content"]
     result, received = check(lambda body: bad)
-    assert (result.verdict, len(received)) == ("TRANSLATION_AMBIGUOUS", 6)
+    assert (result.verdict, len(received)) == ("TRANSLATION_AMBIGUOUS", 2)
 
 
 @pytest.mark.parametrize(
@@ -80,13 +82,13 @@ def test_a_fault_gets_one_repair(check, bad, told):
 )
 def test_a_refusal_or_a_cut_is_ambiguous_and_not_repeated(check, bad, why):
     result, received = check(lambda body: bad)
-    assert (result.verdict, len(received)) == ("TRANSLATION_AMBIGUOUS", 3)
+    assert (result.verdict, len(received)) == ("TRANSLATION_AMBIGUOUS", 1)
     assert why in result.findings[0].explanation
 
 
 def test_one_failed_reading_in_three_prevents_valid(check):
-    replies = itertools.chain([completion(None, refusal="No.")], itertools.repeat(reply()))
-    assert check(lambda body: next(replies))[0].verdict == "TRANSLATION_AMBIGUOUS"
+    replies = itertools.chain([reply(), completion(None, refusal="No.")], itertools.repeat(reply()))
+    assert check(lambda body: next(replies), readings=3)[0].verdict == "TRANSLATION_AMBIGUOUS"
 
 
 def test_a_doubt_takes_away_an_assumption(check):
