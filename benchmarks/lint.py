@@ -1,27 +1,29 @@
-"""How long lint, diff and approve take on generated policies, start-up included.
+"""The CPU time that lint, diff and approve take on generated policies, start-up included.
 
 python -m benchmarks.lint [--rules 150 1500]
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.generated import RULES_PER_TOPIC, generated_policy
 from guardrail.files import write_atomically
 
+SHAPES = ("bands", "table", "grants")
 FAULTY_TOPICS = 10  # one topic in this many loses an `overrides`
 
 
 def timed(*args: object) -> tuple[float, subprocess.CompletedProcess[str]]:
-    start = time.perf_counter()
+    start = os.times()
     command = [sys.executable, "-m", "guardrail", *map(str, args)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    return time.perf_counter() - start, done
+    end = os.times()
+    return sum(end[2:4]) - sum(start[2:4]), done
 
 
 def measure(rules: int, root: Path) -> list[float]:
@@ -54,6 +56,42 @@ def measure(rules: int, root: Path) -> list[float]:
     return seconds
 
 
+def one_outcome(rules: int, shape: str) -> str:
+    """A policy in which every rule decides the same outcome."""
+    zones = [f"z{n}" for n in range(rules // 10)]
+    rule = {
+        "bands": lambda n: f"if: weight > {n} and weight <= {n + 1}, then: fee == {n + 5}",
+        "table": lambda n: (
+            f"if: zone == z{n // 10} and weight > {n % 10} and weight <= {n % 10 + 1},"
+            f" then: fee == {n % 97 + 5}"
+        ),
+        "grants": lambda n: f"if: has_{n // 3} and weight == {n}, then: {'not ' * (n % 2)}allowed",
+    }[shape]
+    lines = [
+        "format: 1\nname: one\nvariables:",
+        "  weight: {type: real, min: 0}",
+        f"  zone: {{type: enum, values: [{', '.join(zones)}]}}",
+        "  fee: {type: real, role: outcome}",
+        "  allowed: {type: bool, role: outcome, otherwise: false}",
+        *(f"  has_{n}: {{type: bool}}" for n in range(rules // 3) if shape == "grants"),
+        "rules:",
+        *(f"  - {{id: r{n}, {rule(n)}}}" for n in range(rules)),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def measure_one_outcome(rules: int, root: Path) -> list[float]:
+    seconds = []
+    for shape in SHAPES:
+        write_atomically(root / shape / "policy.yaml", one_outcome(rules, shape))
+        took, done = timed("lint", root / shape, "--json")
+        kinds = {finding["kind"] for finding in json.loads(done.stdout)["findings"]}
+        if kinds - {"unused", "undecided"}:
+            sys.exit(f"lint found what was not planted in {shape}: {sorted(kinds)}")
+        seconds.append(took)
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", type=int, nargs="+", default=[150, 1500])
@@ -63,6 +101,12 @@ def main() -> None:
     for rules in sizes:
         with tempfile.TemporaryDirectory() as root:
             cells = " | ".join(f"{took:.1f} s" for took in measure(rules, Path(root)))
+        print(f"| {rules:,} | {cells} |", flush=True)
+    print(f"\n| Rules on one outcome | {' | '.join(f'lint, {shape}' for shape in SHAPES)} |")
+    print("|---|---|---|---|")
+    for rules in sizes:
+        with tempfile.TemporaryDirectory() as root:
+            cells = " | ".join(f"{took:.1f} s" for took in measure_one_outcome(rules, Path(root)))
         print(f"| {rules:,} | {cells} |", flush=True)
 
 

@@ -12,6 +12,7 @@ import mammoth
 
 from guardrail.documents.document import Document
 from guardrail.documents.html import PAGE_TURN, read_html
+from guardrail.documents.word_styles import WordStyles
 from guardrail.errors import Diagnostic, InputError
 
 MAX_XML_BYTES = 100 * 2**20
@@ -19,19 +20,21 @@ MAX_XML_TAGS = 3_000_000
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _MARGIN = re.compile(r"word/(?:header|footer)\d*\.xml")
+_WORDED = re.compile(r"word/(?:document|header|footer|footnotes|endnotes)\d*\.xml")
 _STYLES = "p[style-name='Title'] => h1:fresh"
 
 
 def read_docx(data: bytes, name: str) -> Document:
     try:
         parts = _xml_parts(data, name)
+        hidden, source = _take_out_hidden(parts)
         markup = _body(parts) + _headers_and_footers(parts)
     except InputError:
         raise
     except Exception as error:  # on a damaged file, zipfile and mammoth raise nearly anything
         problem = Diagnostic(f"is a corrupt DOCX: {str(error)[:200]}", name, help="save it again")
         raise InputError(problem) from error
-    return read_html(markup, name)
+    return read_html(markup, name, hidden, source)
 
 
 def _xml_parts(data: bytes, name: str) -> dict[str, bytes]:
@@ -56,11 +59,30 @@ def _xml_parts(data: bytes, name: str) -> dict[str, bytes]:
     return parts
 
 
+def _take_out_hidden(parts: dict[str, bytes]) -> tuple[list[str], list[str]]:
+    """Changes the parts. Returns the hidden text, and the text of the body that stays."""
+    styles = WordStyles(parts.get("word/styles.xml"))
+    hidden: list[str] = []
+    source: list[str] = []
+    for path in sorted(filter(_WORDED.fullmatch, parts)):
+        is_body = _BODY.fullmatch(path)
+        root = ElementTree.fromstring(_mark_pages(parts[path]) if is_body else parts[path])
+        for run, text, shown in styles.runs(root):
+            if shown == "hidden":
+                hidden.append(text)
+                for node in run.iterfind("{*}t"):
+                    node.text = PAGE_TURN * (node.text or "").count(PAGE_TURN)
+            elif shown == "inline" and is_body:
+                source.append(text)
+        parts[path] = ElementTree.tostring(root)
+    return hidden, source
+
+
 def _body(parts: dict[str, bytes]) -> str:
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as archive:
         for path, part in parts.items():
-            archive.writestr(path, _mark_pages(part) if _BODY.fullmatch(path) else part)
+            archive.writestr(path, part)
     no_pictures = mammoth.images.img_element(lambda _: {})
     return str(mammoth.convert_to_html(package, style_map=_STYLES, convert_image=no_pictures).value)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
@@ -14,6 +15,7 @@ from guardrail.documents.document import (
     Passage,
     too_long,
 )
+from guardrail.documents.fidelity import checked, hidden_text
 from guardrail.documents.lines import could_be_heading, tidy
 from guardrail.errors import Diagnostic
 
@@ -28,20 +30,26 @@ _BLOCKS = {
 }
 _UNSEEN = {"script", "style", "template", "title", "nav", "svg", "noscript"}
 _STRUCK = {"s", "del", "strike"}
-_NO_DISPLAY = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _UNFINISHED = re.compile(r"<(?:(?=!--)|(?![^<>]*>))")
 _MAX_COLUMNS = 100
 _MAX_LEVEL = 9
 
 
-def read_html(markup: str, name: str) -> Document:
-    """If the markup holds PAGE_TURN marks, the passages get page numbers."""
+def read_html(
+    markup: str, name: str, hidden: Sequence[str] = (), source: Iterable[str] | None = None
+) -> Document:
+    """If the markup holds PAGE_TURN marks, the passages get page numbers.
+
+    `hidden` is the text that was taken out of it, and `source` the text that it was made from.
+    """
     reader = _Reader(name, paged=PAGE_TURN in markup)
     # The standard parser takes quadratic time over tags and comments that never end.
     reader.feed(_UNFINISHED.sub("&lt;", _COMMENT.sub("", markup)))
     reader.close()
-    return Document(name, tuple(reader.passages), tuple(reader.warnings.values()))
+    warnings = (*hidden_text(name, hidden), *reader.warnings.values())
+    document = Document(name, tuple(reader.passages), warnings)
+    return checked(document, reader.source if source is None else source)
 
 
 def _count(text: str | None, most: int) -> int:
@@ -81,6 +89,7 @@ class _Reader(HTMLParser):
         self.name = name
         self.passages: list[Passage] = []
         self.warnings: dict[str, Diagnostic] = {}
+        self.source: list[str] = []
         self._page = 1 if paged else None
         self._size = 0
         self._parts: list[str] = []
@@ -110,9 +119,6 @@ class _Reader(HTMLParser):
         elif tag in ("b", "strong"):
             self._bold_depth += 1
         self._raised = tag == "sup" or (self._raised and tag not in _BLOCKS)
-        if "hidden" in attributes or _NO_DISPLAY.search(attributes.get("style") or ""):
-            # Tabs and accordions hide real policy, so it is read; the reviewer sees all of it.
-            self._warn("has hidden text, which is read like the rest")
 
     def handle_endtag(self, tag: str) -> None:
         if self._skip_depth:
@@ -129,6 +135,7 @@ class _Reader(HTMLParser):
             if self._skipped in _STRUCK:
                 self._warn("has struck-out text, which is left out")
             return
+        self.source.append(data)
         if self._in_pre and "\n" in data and not self._table.in_row:
             for line in data.split("\n"):
                 self._parts.append(line)

@@ -26,6 +26,15 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
 
 
+def is_marker(word: str) -> bool:
+    """A bullet, or the number or letter of a list item."""
+    return _starts_item(word + " A", alone=True)
+
+
+def without_bullet(text: str) -> str:
+    return text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+
+
 def could_be_heading(text: str) -> bool:
     """Headings need no rule, so a line that might state one is never guessed to be a heading."""
     label = LIST_LABEL.match(text)
@@ -61,7 +70,7 @@ def text_lines(text: str) -> list[Line]:
                 lines.append(Line(tidy(heading[2]), number, emphasis=len(heading[1])))
             else:
                 cells = re.split(r"\t|\||(?<![.:!? ]) {3,}", body.strip("|"))
-                is_row = len(cells) > 1 and not _starts_item(tidy(cells[0]) + " A", alone=True)
+                is_row = len(cells) > 1 and not is_marker(tidy(cells[0]))
                 shown = CELL_SEPARATOR.join(cells) if is_row else body
                 indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
                 lines.append(Line(tidy(shown), number, indent, is_row=is_row))
@@ -92,6 +101,8 @@ def _continues(last: Line, line: Line, width: int | None) -> bool:
     if LIST_LABEL.match(line.text):
         # As in "... no later than day" / "30. After that ...".
         return full and not closed and not re.search(r"(?:;|\band|\bor)$", last.text[-8:])
+    if line.emphasis > last.emphasis == 0 and not full and could_be_heading(line.text):
+        return False
     if not closed and (line.text[0].islower() or _OPEN.search(last.text[-8:])):
         return True
     if line.emphasis != last.emphasis:
@@ -140,7 +151,7 @@ def assemble(lines: Sequence[Line]) -> tuple[Passage, ...]:
     for group, following in zip(groups, [*groups[1:], None], strict=False):
         head = group[0]
         bullet = _BULLET.match(head.text)
-        text, turns = _join(group, head.text[bullet.end() :] if bullet else head.text)
+        text, turns = _join(group, without_bullet(head.text))
         kind: Kind = "paragraph"
         level = 0
         # Where nothing but capitals marks a heading, a sentence or a list has to follow it.

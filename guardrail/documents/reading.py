@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import html
 import re
 from pathlib import Path, PurePath
 
 from guardrail.documents.document import MAX_CHARACTERS, MAX_PAGES, Document, too_long
+from guardrail.documents.fidelity import checked
 from guardrail.documents.html import read_html
-from guardrail.documents.lines import assemble, text_lines
+from guardrail.documents.lines import assemble, text_lines, tidy, without_bullet
 from guardrail.errors import Diagnostic, InputError
 from guardrail.files import decode, read_bytes
 
@@ -17,6 +19,8 @@ _TEXT = {".txt", ".text", ".rst", ""}
 _FORMATS = "give a PDF, DOCX, HTML, Markdown or text file"
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 _LINK = re.compile(r"""!?\[([^\[\]]*)\]\([^()\s\[]*(?: "[^"\[]*")?\)""")
+# In a line of Markdown: a list's number, the name of a code block, and what is struck out.
+_NOT_TEXT = re.compile(r"^[\s>*+-]*(?:\d+[.)]|(?:```|~~~).*)|~~[^~]*~~")
 _TAG = re.compile(r"\s*</?(?:!doctype|html|head|body|div|p|h[1-6]|li|[ou]l|table|t[rdh])[ >]", re.I)
 
 
@@ -55,12 +59,18 @@ def _parse(data: bytes, name: str, ending: str) -> Document:
     if "\0" in text:
         raise InputError(Diagnostic("is not a text file", name, help=_FORMATS))
     if ending in _HTML or (ending in _TEXT and _is_html(text)):
-        return read_html(text, name)
+        from guardrail.documents.styles import without_hidden
+
+        markup, hidden = without_hidden(text)
+        return read_html(markup, name, hidden)
     if len(text) > MAX_CHARACTERS:
         raise too_long(name)
     if ending in _MARKDOWN:
-        return read_html(_markdown_to_html(text, name), name)
-    return Document(name, assemble(text_lines(text)))
+        text = _LINK.sub(r"\1", re.sub(r"<br\s*/?>|\xa0", " ", text))
+        source = (html.unescape(_NOT_TEXT.sub("", line)) for line in text.splitlines())
+        return read_html(_markdown_to_html(text, name), name, source=source)
+    source = (without_bullet(tidy(line)) for line in text.splitlines())
+    return checked(Document(name, assemble(text_lines(text))), source)
 
 
 def _is_html(text: str) -> bool:
@@ -75,7 +85,7 @@ def _markdown_to_html(text: str, name: str) -> str:
     # This preset has tables, and keeps raw HTML as text: the reviewer sees all that the model does.
     # Its search for links is very slow on unmatched brackets, and only their words are needed.
     parser = MarkdownIt("js-default").disable(["link", "image", "reference"])
-    tokens = parser.parse(_LINK.sub(r"\1", re.sub(r"<br\s*/?>|\xa0", " ", text)))
+    tokens = parser.parse(text)
     deepest = parser.options["maxNesting"]  # beyond this, the parser drops text without a word
     if any(token.level >= deepest - 1 for token in tokens):
         raise InputError(Diagnostic(f"is nested more than {deepest} levels deep", name))

@@ -53,11 +53,13 @@ def paragraph(text, style=None):
     return f"<w:p>{styled}<w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
-def docx(body, footer=None):
+def docx(body, footer=None, styles=None):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         root = f'<w:document xmlns:w="{_WORD}"><w:body>{body}</w:body></w:document>'
         archive.writestr("word/document.xml", root)
+        if styles:
+            archive.writestr("word/styles.xml", f'<w:styles xmlns:w="{_WORD}">{styles}</w:styles>')
         if footer:
             archive.writestr("word/footer1.xml", f'<w:ftr xmlns:w="{_WORD}">{footer}</w:ftr>')
     return data.getvalue()

@@ -16,6 +16,7 @@ from guardrail.logic.values import spell
 from guardrail.onboarding.extraction.checking import Piece
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.onboarding.lint.findings import LintFinding
+from guardrail.onboarding.lint.quotes import implied
 from guardrail.policy.loading import parse_policy
 from guardrail.policy.model import Item, Rule, Variable, Vocabulary
 from guardrail.policy.theory import Theory
@@ -67,7 +68,7 @@ def unsupported(rule: Rule, variables: Mapping[str, Variable]) -> Iterator[str]:
 
 def _figures(text: str, units: set[str | None]) -> Iterator[Fraction | int]:
     """The numbers that a faithful rule could take from this text."""
-    yield from (0, 1, 100)
+    yield from (1, 100, *implied(text))
     yield from map(Fraction, re.findall(r"\d{1,20}(?:\.\d{1,20})?", text))
     for quantity in quantities(text):
         for value in (quantity.value, quantity.upto):

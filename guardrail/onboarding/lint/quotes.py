@@ -29,7 +29,12 @@ from guardrail.onboarding.lint.findings import LintFinding, finding, listed
 from guardrail.onboarding.sources import SourceFinder, unit_of
 from guardrail.policy.model import Policy, Quote
 
-_IMPLIED = {1: r"\b(?:an?|one|once|single|first|any|each)\b", 100: r"\b(?:full|whole|entire|all)"}
+_IMPLIED = {
+    r"an?|one|once|single|first|any|each": (1,),
+    r"full\w*|whole|entire\w*|all": (100,),
+    r"half|halved?|double[ds]?|twice": (2, Fraction(1, 2), 50),
+    r"quarter": (4, Fraction(1, 4), 25),
+}
 _IN_A_CODE = re.compile(r"(?<=[A-Za-z#])-?(\d{1,9})\b")  # the 6 of "grade L6"
 _MOST_QUOTED = 3
 _LONGEST_QUOTE = 200
@@ -110,11 +115,16 @@ def _lacking(policy: Policy, parts: Sequence[Formula], sources: Sequence[Quote])
         if isinstance(value, date):
             return any(_same_day(value, day) for q in said for day in (q.value, q.alternative))
         size = abs(Fraction(value))
-        implied = size == 0 or (size in _IMPLIED and re.search(_IMPLIED[int(size)], text, re.I))
-        return bool(implied) or any(each.low <= size <= each.high for each in ranges)
+        return size in implied(text) or any(each.low <= size <= each.high for each in ranges)
 
     nodes = (node for part in parts for node in walk(part) if isinstance(node, Number | Moment))
     return " and ".join(spell(v) for v in dict.fromkeys(n.value for n in nodes) if not stated(v))
+
+
+def implied(text: str) -> set[Fraction | int]:
+    """The numbers that a text gives without a figure."""
+    found = (sizes for words, sizes in _IMPLIED.items() if re.search(rf"(?i)\b(?:{words})\b", text))
+    return {0, *(size for sizes in found for size in sizes)}
 
 
 def _passed_on(policy: Policy, condition: Formula | None) -> list[Quantity]:
