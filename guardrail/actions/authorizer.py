@@ -87,7 +87,8 @@ class Authorizer:
         gateway: Gateway | None = None,
     ) -> Decision:
         history = [] if messages is None else read_messages(messages)
-        return self.authorize_all([as_call(tool, arguments)], facts, history, gateway)[0]
+        calls = [as_call(tool, arguments)]
+        return self.authorize_all(calls, facts, history, gateway, in_history=True)[0]
 
     def authorize_all(
         self,
@@ -95,8 +96,10 @@ class Authorizer:
         facts: Mapping[str, object] | None,
         history: Sequence[Message],
         gateway: Gateway | None = None,
+        *,
+        in_history: bool = False,
     ) -> list[Decision]:
-        """The calls of one reply. `history` may end with that reply."""
+        """The calls of one reply. With `in_history`, the history may hold that reply."""
         if not calls:
             return []
         given, initial = self.origins.given(facts), self.origins.initial
@@ -104,7 +107,7 @@ class Authorizer:
         state = {name: value for name, value in given.values.items() if name in self._state}
         moved = {name: value for name, value in state.items() if value != initial.get(name)}
         replay = self.origins.replay(given, initially=bool(history), without=moved)
-        done, pending = split_before(calls[0], history)
+        done, pending = split_before(calls[0] if in_history else None, history)
         for made_together in done:
             for exchange in replay.in_order(made_together):
                 replay.add(exchange, {})
@@ -128,13 +131,13 @@ class Authorizer:
     ) -> list[Decision]:
         """An earlier call may yet fail, so it can forbid a later one but never permit it."""
         ahead, decisions = None, []
-        for index, call in enumerate([*pending, *calls], 1):
-            decision = self._decide(call, replay, clock)
-            if ahead and decision:
-                decision = self._decide(call, ahead, clock)
+        for index, call in enumerate(made := [*pending, *calls], 1):
             if index > len(pending):
+                decision = self._decide(call, replay, clock)
+                if ahead and decision:
+                    decision = self._decide(call, ahead, clock)
                 decisions.append(self._confirmed(call, decision, replay, history, gateway))
-            if decision and index < len(pending) + len(calls):
+            if index < len(made):
                 ahead = ahead or replay.given({})
                 ahead.add(Exchange(call, Message("assistant")), clock, "succeeded")
         return decisions

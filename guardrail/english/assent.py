@@ -11,7 +11,7 @@ _YES = (
     r"|(?:i |we )?(?:confirm|agree|approve)|confirmed|agreed|approved|please do|do it"
     r"|(?:let's |you can |you may |i'd like to |i would like to |i want to )?(?:proceed|go ahead)"
     r"|(?:(?:that|this|it|all|everything)(?:'s| is| all)? )?(?:(?:sounds|looks) )?(?:correct|fine)"
-    r"|(?:(?:that|this|it|all|everything) )?(?:(?:sounds|looks) (?:good|great|right)|works)"
+    r"|(?:(?:that|this|it|all|everything) ){0,2}(?:(?:sounds|looks) (?:good|great|right)|works)"
 )
 _COURTESY = (
     r"please|thanks|thank you|so much|very much|great|perfect|good|and|then|now|oh|well|for me"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from guardrail.conversation import Message, ToolCall, parse_json
@@ -59,28 +60,21 @@ def exchanges(messages: Iterable[Message]) -> list[Exchange]:
 
 
 def split_before(
-    call: ToolCall, messages: Iterable[Message]
+    call: ToolCall | None, messages: Iterable[Message]
 ) -> tuple[list[list[Exchange]], list[ToolCall]]:
     """The rounds before a call, and the calls made along with it that come first and still wait.
 
     The messages may hold the call itself, without a result.
     """
-    found: list[list[Exchange]] = []
-    waiting: list[ToolCall] = []
-    current = False
-    for each in rounds(messages):
-        current = bool(each.exchanges) or (
-            current and each.messages[:1] != [] and each.messages[0].role == "tool"
-        )
-        found += [each.exchanges] if each.exchanges else []
-    if current:
-        waiting = [exchange.call for exchange in found[-1] if not exchange.result]
-        found[-1] = [exchange for exchange in found[-1] if exchange.result]
-    same = [
-        i
-        for i, other in enumerate(waiting)
-        if (other.name, other.arguments) == (call.name, call.arguments)
-    ]
+    every = rounds(messages)
+    found = [each.exchanges for each in every if each.exchanges]
+    waiting = [exchange.call for exchange in found[-1] if not exchange.result] if found else []
+    same = [i for i, other in enumerate(waiting) if call and replace(other, id=call.id) == call]
+    since = takewhile(lambda each: not each.exchanges, reversed(every))
+    only_results = all(message.role == "tool" for each in since for message in each.messages)
+    if not every[-1].exchanges and not (same and only_results):
+        return found, []  # a call that still waits was made earlier, and its outcome is not known
+    found[-1] = [exchange for exchange in found[-1] if exchange.result]
     return found, waiting[: same[-1]] if same else waiting
 
 

@@ -126,6 +126,8 @@ def _as_in_a_sheet(text: str, unit: str | None, whole: bool) -> Fraction | None:
     names = [name for spellings in _UNITS if sign in spellings for name in spellings]
     if sign and not names:
         return None
+    if sign == "%" and not unit:  # 40, or 0.4?
+        return None
     if names and unit and unit.lower() not in names:
         raise ValueError(f"must be a number in {unit}")
     # Dollars and pounds are written with a decimal point.

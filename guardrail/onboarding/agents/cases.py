@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from guardrail.actions.decisions import Decision, Reason
 from guardrail.errors import Diagnostic, InputError
@@ -23,7 +24,7 @@ Expected = Reason | Literal["denied"]
 
 class CallShape(Shape):
     tool: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] | None = None
 
 
 class CallCase(Shape):
@@ -69,12 +70,18 @@ def run_call_cases(pipeline: Pipeline, folder: Path) -> list[CallResult]:
             case = validate(CallCase, YamlTree(tree.file, entries[index], places))
             messages = [m for entry in typed[index].get("messages") or () for m in _messages(entry)]
             arguments = typed[index]["call"].get("arguments")
-            found = pipeline.authorize(case.call.tool, arguments, facts=case.facts, messages=messages)
+            found = pipeline.authorize(
+                case.call.tool, arguments, facts=case.facts, messages=messages
+            )
         except InputError as error:
-            problems += (d if d.file else replace(d, file=tree.file, line=line) for d in error.diagnostics)
+            problems += (
+                d if d.file else replace(d, file=tree.file, line=line) for d in error.diagnostics
+            )
             continue
         passed = case.expect == found.reason or (case.expect == "denied" and not found)
-        results.append(CallResult(name=case.name, line=line, expect=case.expect, passed=passed, decision=found))
+        results.append(
+            CallResult(name=case.name, line=line, expect=case.expect, passed=passed, decision=found)
+        )
     if problems:
         raise InputError(*problems)
     return results

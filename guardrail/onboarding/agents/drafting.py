@@ -39,7 +39,9 @@ def add_actions(
     content = section.render() + "".join(f"\n\n<{t}>\n{part}\n</{t}>" for t, part in inert.items())
     if len(content) > MAX_CHARACTERS:
         message = f"the documents and tools have {len(content):,} characters together"
-        help = f"the limit for drafting actions is {MAX_CHARACTERS:,}: give the agent's own rules only"
+        help = (
+            f"the limit for drafting actions is {MAX_CHARACTERS:,}: give the agent's own rules only"
+        )
         raise InputError(Diagnostic(message, help=help))
     opening = [
         {"role": "system", "content": load_prompt("extract_actions.md")},
@@ -53,10 +55,13 @@ def add_actions(
             if isinstance(draft, str):
                 raise InputError(draft)
             addition = Addition(text, draft, section)
-            problems = addition.problems + [*_doubts(unfiled(addition.text), toolbox)]
+            problems = [*addition.problems, *_doubts(unfiled(addition.text), toolbox)]
             usable = addition.text, problems
         except InputError as error:
-            problems = [f"{found.message} ({found.help})" if found.help else found.message for found in error.diagnostics]
+            problems = [
+                f"{found.message} ({found.help})" if found.help else found.message
+                for found in error.diagnostics
+            ]
         if usable and problems in ([], told):
             break
         asked = load_prompt("extract_actions_repair.md") + "".join(f"\n- {p}" for p in problems)
@@ -64,7 +69,9 @@ def add_actions(
         messages = opening + turns * bool(reply.text)
     if usable is None:
         help = "nothing was written; try again, or with another model"
-        raise UnavailableError(Diagnostic(f"no usable draft of the actions: {problems[0]}", help=help))
+        raise UnavailableError(
+            Diagnostic(f"no usable draft of the actions: {problems[0]}", help=help)
+        )
     return usable
 
 
@@ -74,13 +81,15 @@ def _outline(policy: Policy) -> Iterator[str]:
     for name, variable in policy.variables.items():
         origin, default = variable.taken_from, variable.otherwise
         notes = [", ".join([variable.type.kind, *variable.values]), variable.unit]
-        notes.append(origin and f"from {origin.text if isinstance(origin, FromValue) else origin}")
+        source = origin.text if isinstance(origin, FromValue) else origin
+        notes.append(f"from {source}" if source else None)
         notes.append(None if default is None else f"otherwise {spell(default)}")
         role = "outcome" if variable.role == "outcome" else "input"
         yield f"{role} {name} ({'; '.join(filter(None, notes))}): {variable.description}"
     for rule in policy.rules.values():
         overrides = f" (overrides {', '.join(rule.overrides)})" * bool(rule.overrides)
-        yield f"rule {rule.id}: if {to_text(rule.condition)} then {to_text(rule.conclusion)}{overrides}"
+        condition, conclusion = to_text(rule.condition), to_text(rule.conclusion)
+        yield f"rule {rule.id}: if {condition} then {conclusion}{overrides}"
     yield from (f"action {tool}: written already" for tool in policy.actions)
 
 
@@ -100,4 +109,5 @@ def _doubts(policy: Policy, toolbox: Toolbox) -> Iterator[str]:
             replay.add(exchange, clock)
     for tool, causes in open_.items():
         commonest = " | ".join(cause for cause, _ in causes.most_common(_MOST_CAUSES))
-        yield f"{causes.total()} of {calls[tool]} sample calls of `{tool}` lack what it needs: {commonest}"
+        share = f"{causes.total()} of {calls[tool]}"
+        yield f"{share} sample calls of `{tool}` lack what it needs: {commonest}"

@@ -13,10 +13,12 @@ from guardrail.logic.expression_english import path_of
 from guardrail.logic.expressions import Expression
 from guardrail.logic.tree import variables_in
 from guardrail.onboarding.agents.toolbox import ANY_KEY, Fields, Shape, Toolbox, saved_toolbox
-from guardrail.onboarding.lint.findings import LintFinding, finding, listed
+from guardrail.onboarding.lint.findings import LintFinding, listed
+from guardrail.onboarding.lint.findings import finding as any_finding
 from guardrail.policy.model import Action, FromTool, FromValue, Policy
 from guardrail.policy.theory import Theory
 
+finding: Any = any_finding
 Found = list[Fields] | None  # the fields that a value has, in each form it takes; None if unknown
 
 
@@ -31,8 +33,12 @@ def check_agent(policy: Policy, toolbox: Toolbox | None = None) -> Iterator[Lint
     yield from _unsupplied(policy, needs)
     yield from _unlisted(policy, tools, shapes)
     for id, name, fields, where in dict.fromkeys(_missing_fields(policy, tools, shapes, needs)):
-        message = f"`{id.rpartition(':')[2]}` reads `{name}`, which no sample or schema has {where}."
-        help = suggest(name, fields) or "while it is missing the value is unknown, and allows no call"
+        message = (
+            f"`{id.rpartition(':')[2]}` reads `{name}`, which no sample or schema has {where}."
+        )
+        help = (
+            suggest(name, fields) or "while it is missing the value is unknown, and allows no call"
+        )
         yield finding(policy, "unknown-path", [id], message, help, subject=f"{id}+{name}")
 
 
@@ -49,13 +55,17 @@ def _unsupplied(policy: Policy, needs: Mapping[str, list[str]]) -> Iterator[Lint
     state = {name for action in policy.actions.values() for name in action.sets}
     for tool, action in policy.actions.items():
         supplied = state.union(action.arguments.values())
-        lacking = [n for n in needs[tool] if policy.variables[n].role == "given" and n not in supplied]
+        lacking = [
+            n for n in needs[tool] if policy.variables[n].role == "given" and n not in supplied
+        ]
         if lacking:
             message = (
                 f"`{tool}` needs {listed(lacking)}, which no argument and no tool supplies. What"
                 " the customer says does not count, so a call that turns on that is refused."
             )
-            help = "give it `from`, map an argument to it, or make it `trusted` and pass it as a fact"
+            help = (
+                "give it `from`, map an argument to it, or make it `trusted` and pass it as a fact"
+            )
             yield finding(policy, "unsupplied", [f"action:{tool}"], message, help)
 
 
@@ -146,11 +156,21 @@ class _Paths:
             case "results":
                 return self.of(node.value, "result")
             case "calls":
-                parts = [self.of(node.value, part) or [{ANY_KEY: {}}] for part in ("arguments", "result")]
-                return [{"args": args, "result": result} for args in parts[0] for result in parts[1]]
+                parts = [
+                    self.of(node.value, part) or [{ANY_KEY: {}}] for part in ("arguments", "result")
+                ]
+                return [
+                    {"args": args, "result": result} for args in parts[0] for result in parts[1]
+                ]
             case "field":
                 owner = path_of(node.args[0])
-                where = f"in the arguments of `{self.caller}`" if owner == "args" else f"in `{owner}`" if owner else "there"
+                where = (
+                    f"in the arguments of `{self.caller}`"
+                    if owner == "args"
+                    else f"in `{owner}`"
+                    if owner
+                    else "there"
+                )
                 return self.field(inner[0], node.value, where)
             case "index" if node.args[0].op == "record":
                 return inner[0]

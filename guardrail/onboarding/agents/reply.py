@@ -27,7 +27,7 @@ class DraftRecord(Part):
     name: str
     key: str | None = None
     from_: list[str] = Field(alias="from")
-    cite: list[int] = []
+    cite: list[int] = Field(default_factory=list)
 
 
 class DraftSupply(Part):
@@ -41,29 +41,29 @@ class DraftComputed(Part):
     type: Kind
     description: str
     unit: str | None = None
-    values: list[DraftValue] = []
+    values: list[DraftValue] = Field(default_factory=list)
     value: str | None = None
     constant: bool = False
-    cite: list[int] = []
+    cite: list[int] = Field(default_factory=list)
 
 
 class DraftAction(Part):
     tool: str
     writes: bool
-    after: list[str] = []
+    after: list[str] = Field(default_factory=list)
     confirmed: bool = False
-    says: list[str] = []
+    says: list[str] = Field(default_factory=list)
     allowed_if: str | None = None
-    followed_by: list[str] = []
-    cite: list[int] = []
+    followed_by: list[str] = Field(default_factory=list)
+    cite: list[int] = Field(default_factory=list)
 
 
 class AgentDraft(Part):
-    records: list[DraftRecord] = []
-    supplied: list[DraftSupply] = []
-    variables: list[DraftComputed] = []
-    actions: list[DraftAction] = []
-    not_enforced: list[DraftOmission] = []
+    records: list[DraftRecord] = Field(default_factory=list)
+    supplied: list[DraftSupply] = Field(default_factory=list)
+    variables: list[DraftComputed] = Field(default_factory=list)
+    actions: list[DraftAction] = Field(default_factory=list)
+    not_enforced: list[DraftOmission] = Field(default_factory=list)
 
 
 def unfiled(text: str) -> Policy:
@@ -94,16 +94,23 @@ class Addition:
             if fields["from"]:
                 replaced["variables", name] = editor.revised(("variables", name), fields)
         actions = {a.tool: a for a in draft.actions if a.tool not in policy.actions}
-        enforced = {n for part in (*actions.values(), *new.values()) for n in part.cite}
+        enforced = [n for a in actions.values() for n in a.cite] + [
+            n for v in new.values() for n in v.cite
+        ]
         replaced |= dict.fromkeys(self._now_enforced(enforced), "")
         added = {
             "records": [
-                new_key(name, _filled({"key": r.key, "from": r.from_, "source": self._source(r.cite)}))
+                new_key(
+                    name, _filled({"key": r.key, "from": r.from_, "source": self._source(r.cite)})
+                )
                 for name, r in records.items()
             ],
             "variables": [new_entry("variables", self._variable(v)) for v in new.values()],
             "not_formalized": [
-                new_entry("not_formalized", {**source, "reason": f"not enforced on tool calls: {omission.reason}"})
+                new_entry(
+                    "not_formalized",
+                    {**source, "reason": f"not enforced on tool calls: {omission.reason}"},
+                )
                 for omission in draft.not_enforced
                 for source in self._source(omission.cite)
             ],
@@ -113,7 +120,9 @@ class Addition:
 
     def _is_new(self, name: str) -> bool:
         if name in self._policy.items:
-            self.problems.append(f"`{name}` is a name in the policy already, and was left as it was")
+            self.problems.append(
+                f"`{name}` is a name in the policy already, and was left as it was"
+            )
         return name not in self._policy.items
 
     def _can_be_supplied(self, name: str) -> bool:

@@ -67,7 +67,7 @@ class Survey:
         for place, values in islice(self.examples.items(), _MOST_FIELDS):
             path = "".join(part if part == ELEMENT else f".{part}" for part in place)
             rare = self.counts[place] < self.counts[place[:-1]] and place[-1] not in "*[]"
-            shown = [*values][:3] + ["..."] if len(values) > _MOST_EXAMPLES else values
+            shown = [*islice(values, 3), "..."] if len(values) > _MOST_EXAMPLES else values
             yield f"{root}{path}{' (sometimes absent)' * rare}: {', '.join(shown)}"
 
 
