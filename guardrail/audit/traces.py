@@ -271,16 +271,24 @@ def _read_model_call(
     if None not in usage.values():
         span.usage = {"model": attributes.get("gen_ai.request.model"), **usage}
     for part in _parts(attributes.get("gen_ai.input.messages")) or []:
-        if part.get("type") == "tool_call_response":
-            responses[_text(part.get("id"))] = _text(_field(part, "response", "result")) or ""
+        _note_response(part, responses)
     if (parts := _parts(attributes.get("gen_ai.output.messages"))) is None:
         return
     span.answer = "\n".join(str(p.get("content", "")) for p in parts if p.get("type") == "text")
     for part in parts:
-        if part.get("type") == "tool_call":
-            arguments = _parsed(part.get("arguments"))
-            call = ToolCall(_text(part.get("id")), _text(part.get("name")), arguments)
-            span.requests.append(_Use(call))
+        _note_response(part, responses)  # the provider ran the tool itself, within this call
+        if part.get("type") in ("tool_call", "server_tool_call"):
+            hosted = part.get("server_tool_call") or {}
+            arguments = _parsed(part.get("arguments", hosted.get("arguments", hosted or None)))
+            name = hosted.get("tool_name") or part.get("name")
+            span.requests.append(_Use(ToolCall(_text(part.get("id")), _text(name), arguments)))
+
+
+def _note_response(part: Mapping[str, Any], responses: dict[str | None, str]) -> None:
+    if part.get("type") in ("tool_call_response", "server_tool_call_response"):
+        hosted = part.get("server_tool_call_response")
+        result = _field(hosted or part, "response", "result", "output")
+        responses[_text(part.get("id"))] = _text(hosted if result is None else result) or ""
 
 
 def _parts(recorded: Any) -> list[Mapping[str, Any]] | None:

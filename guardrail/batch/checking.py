@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import tempfile
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -17,12 +17,13 @@ from guardrail.files import read_bytes, write_atomically
 from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy, digest
 from guardrail.transcripts.columns import plain
+from guardrail.transcripts.records import from_unix
 from guardrail.transcripts.turns import Turn
 from guardrail.translation.settings import ReaderSettings
 
 _DISTRIBUTION = "policy-guardrail"
+_MAKING = threading.Lock()
 _UNDATED = "The record has no time, so the date of the conversation is not known."
-_LATEST_IN_SECONDS = 1e11  # a larger Unix time is in milliseconds
 
 
 class Checker:
@@ -55,6 +56,13 @@ class Checker:
     def lines(self, turns: Sequence[Turn]) -> list[bytes]:
         return [*map(self.line, turns)]
 
+    def cost(self, turn: Turn) -> tuple[int, int]:
+        """The requests, and about how many tokens, that checking it sends first."""
+        try:
+            return self.pipeline.estimate(turn.messages[: turn.index + 1])
+        except InputError:  # it will be an error line
+            return 0, 0
+
     def _outcome(self, turn: Turn) -> dict[str, Any]:
         if turn.error:
             return {"error": f"{turn.place}: {turn.error}"}
@@ -71,26 +79,17 @@ class Checker:
         outcome = result.model_dump(mode="json")
         if any(facts[name] is None for name in self._clocks):
             outcome["warnings"].append(_UNDATED)
+        outcome["warnings"] += filter(None, [turn.warning])
         return outcome
 
     def _facts(self, turn: Turn) -> dict[str, Any]:
         """Today's clock never judges an old conversation: it is the record's time, or unknown."""
-        then = dict.fromkeys(self._clocks, _moment(turn.time)) if turn.time is not None else {}
+        then = dict.fromkeys(self._clocks, from_unix(turn.time)) if turn.time is not None else {}
         own = {self._variable(n): value for n, value in turn.facts.items() if value is not None}
         return dict.fromkeys(self._clocks) | self.facts | then | own
 
     def _variable(self, column: str) -> str:
         return column if column in self.policy.variables else self._names.get(plain(column), column)
-
-
-def _moment(time: Any) -> Any:
-    try:
-        seconds = float(time)
-        if seconds < 1e8:  # such as 20260331, which is no Unix time of a chatbot's
-            return str(time)
-        return datetime.fromtimestamp(seconds / (1000 if seconds > _LATEST_IN_SECONDS else 1), UTC)
-    except (TypeError, ValueError, OverflowError, OSError):
-        return time
 
 
 @dataclass(frozen=True)
@@ -106,10 +105,8 @@ class Job:
 
     @classmethod
     def of(cls, checker: Checker) -> Job:
-        folder = checker.policy.folder
-        names = ("policy.yaml", "review.json", *checker.policy.documents)
         files = tuple(
-            (name, read_bytes(folder / name)) for name in names if (folder / name).exists()
+            (name, read_bytes(path)) for name, path in policy_files(checker.policy).items()
         )
         settings = (
             checker.pipeline.reader,
@@ -119,12 +116,19 @@ class Job:
         return cls(files, checker.policy.digest, *settings, _release())
 
 
+def policy_files(policy: Policy) -> dict[str, Path]:
+    names = ("policy.yaml", "review.json", *policy.documents)
+    return {name: path for name in names if (path := policy.folder / name).exists()}
+
+
 def _release() -> str:
     return next((found.version for found in distributions(name=_DISTRIBUTION)), "from source")
 
 
 def check_elsewhere(job: Job, turns: Sequence[Turn]) -> list[bytes]:
-    return _checker(job).lines(turns)
+    with _MAKING:  # a worker's threads share one checker, and so one limit on requests
+        checker = _checker(job)
+    return checker.lines(turns)
 
 
 @lru_cache(maxsize=2)

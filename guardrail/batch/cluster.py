@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
 from guardrail.batch.checking import Job, check_elsewhere
-from guardrail.batch.workers import AHEAD, CHUNK, RERUN, Checked, in_order
+from guardrail.batch.workers import AHEAD, RERUN
 from guardrail.errors import Diagnostic, GuardrailError, InputError, UnavailableError
 from guardrail.transcripts.turns import Turn
 
@@ -18,14 +18,11 @@ IDLE_SECONDS = 60  # how long a cluster may have no worker
 _POLL_SECONDS = 2
 
 
-def on_cluster(turns: Iterable[Turn], job: Job, address: str, workers: int | None) -> Checked:
-    """`workers` bounds the chunks under way; without it, the bound follows the cluster's size."""
+@contextmanager
+def connected(job: Job, address: str) -> Iterator[Cluster]:
     with closing(_connect(address)) as client:
         try:
-            cluster = _Cluster(client, job, address)
-            yield from in_order(
-                turns, cluster.start, CHUNK, lambda: workers - 1 if workers else cluster.window()
-            )
+            yield Cluster(client, job, address)
         except GuardrailError:
             raise
         except Exception as error:  # Dask raises its own errors, and whatever a worker met
@@ -51,7 +48,7 @@ def _connect(address: str) -> Any:
         raise InputError(Diagnostic(f"--scheduler {address}: {error}", help=help)) from error
 
 
-class _Cluster:
+class Cluster:
     def __init__(self, client: Any, job: Job, address: str) -> None:
         self._client, self._address = client, address
         # A task, not scattered data, so that it is made again if the worker that holds it dies.
@@ -62,7 +59,7 @@ class _Cluster:
     def start(self, chunk: list[Turn]) -> Callable[[], list[bytes]]:
         self._started += 1
         # Inside a partial, Dask does not search the transcripts for keys of its own.
-        check = partial(check_elsewhere, turns=chunk)
+        check = partial(_check, turns=chunk)
         future = self._client.submit(check, self._job, pure=False, priority=-self._started)
         return partial(self._wait, future)
 
@@ -89,3 +86,11 @@ class _Cluster:
 
 def _same(job: Job) -> Job:
     return job
+
+
+def _check(job: Job, turns: list[Turn]) -> list[bytes]:
+    if job.reader.model:
+        from distributed import secede
+
+        secede()  # type: ignore[no-untyped-call]  # waiting on a model needs none of its threads
+    return check_elsewhere(job, turns)

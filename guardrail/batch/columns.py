@@ -1,1 +1,1 @@
-from guardrail.transcripts.columns import Columns as Columns
+from guardrail.transcripts import Columns as Columns

@@ -13,6 +13,7 @@ from typing import IO, Any
 from guardrail.batch.checking import Checker
 from guardrail.batch.workers import RERUN, Checked
 from guardrail.errors import Diagnostic, InputError, UnavailableError
+from guardrail.files import append_privately
 from guardrail.transcripts.turns import Turn
 
 _OPENING = b'{"format": 1, "id": '
@@ -78,14 +79,7 @@ def _difference(line: dict[str, Any], turn: Turn | None, checker: Checker) -> st
 
 @contextmanager
 def open_results(path: Path) -> Iterator[ResultsFile]:
-    if path.exists() and not path.is_file():
-        raise InputError(Diagnostic("is not a file", str(path), help="name a file for --out"))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("a+b")
-    except OSError as error:
-        raise InputError(Diagnostic(f"cannot be written: {error.strerror}", str(path))) from error
-    with file:
+    with append_privately(path) as file:
         _lock(file, path)
         yield ResultsFile(path, file)
         os.fsync(file.fileno())

@@ -1,1 +1,3 @@
-from guardrail.transcripts.sources import opened as opened
+from contextlib import nullcontext
+
+opened = nullcontext

@@ -7,12 +7,12 @@ import csv
 import re
 from typing import IO
 
-from guardrail.batch.summary import Line, broken_rules, unchecked
+from guardrail.batch.answers import Answer
 from guardrail.errors import printable
-from guardrail.transcripts.turns import Turn
+from guardrail.views.outcomes import outcome_of
 
 _HEADER = """id turn place verdict expected question answer words explanation rules policy_quote
-    correction counterexample unchecked error"""
+    correction counterexample unchecked error outcome about time"""
 _LONGEST_CELL = 32_000  # Excel's limit is 32,767
 # Also after a semicolon, tab or line end, where Excel in some countries starts a new cell.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=[ \"\u00a0\ufeff]*[-=+@＝＋－＠])|^(?=\s)")
@@ -27,25 +27,33 @@ class Spreadsheet:
         self._writer = csv.DictWriter(text, _HEADER.split())
         self._writer.writeheader()
 
-    def add(self, turn: Turn, line: Line) -> None:
-        row = {name: line.get(name) for name in ("id", "turn", "verdict", "expected", "error")}
-        row |= {"place": turn.place, "question": turn.question, "answer": turn.answer}
-        row["unchecked"] = "\n".join(finding["quote"] for finding in unchecked(line))
-        for finding in line.get("findings", ()):
-            if finding["verdict"] == line["verdict"]:
-                rules = broken_rules(line) or finding["rules"]
-                case = (finding["counterexample"] or {}).items()
-                row |= {
-                    "words": finding["quote"],
-                    "explanation": finding["explanation"],
-                    "rules": ", ".join(rule["id"] for rule in rules),
-                    "policy_quote": "\n".join(r["source"]["quote"] for r in rules if r["source"]),
-                    "correction": finding["correction"],
-                    "counterexample": ", ".join(
-                        f"{name} = {_spelt(value)}" for name, value in case
-                    ),
-                }
-                break
+    def add(self, answer: Answer) -> None:
+        turn, result = answer.turn, answer.result
+        row: dict[str, object] = {
+            "id": turn.id,
+            "turn": turn.number,
+            "place": turn.place,
+            "verdict": None if result is None else result.verdict,
+            "expected": turn.expected,
+            "question": turn.question,
+            "answer": turn.answer,
+            "unchecked": "\n".join(f.quote for f in answer.passages("outside", "unclear")),
+            "error": answer.error,
+            "outcome": answer.outcome.title,
+            "time": answer.time and answer.time.isoformat(timespec="seconds"),
+        }
+        findings = [] if result is None else result.findings
+        if finding := next((f for f in findings if outcome_of(f) == answer.outcome), None):
+            rules, case = answer.broken or finding.rules, finding.counterexample or {}
+            row |= {
+                "words": finding.quote,
+                "about": finding.about,
+                "explanation": finding.explanation,
+                "rules": ", ".join(rule.id for rule in rules),
+                "policy_quote": "\n".join(rule.source.quote for rule in rules if rule.source),
+                "correction": finding.correction,
+                "counterexample": ", ".join(f"{name} = {_spelt(v)}" for name, v in case.items()),
+            }
         self._writer.writerow({name: _inert(value) for name, value in row.items()})
 
 

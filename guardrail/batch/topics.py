@@ -1,55 +1,65 @@
-"""What unchecked text was about: the pairs of words that most answers share."""
+"""What the answers that went outside the policy were about."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import sqlite3
+import weakref
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
-from guardrail.translation.embedded import grammar
+from guardrail.english.markup import to_plain
+from guardrail.english.words import FUNCTION_WORDS, NEGATORS, stem
 
-_KEPT = 20_000  # phrases; past twice this, the rarest are forgotten
+_CANDIDATES = 500
 _EXAMPLE = 160
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
-_PATTER = grammar.word_set("let know proceed assist help further thank thanks successfully")
-_EMPTY = grammar.FILLERS | grammar.NEGATORS | grammar.VERBS | _PATTER
+# Patter recurs too, so a phrase counts for more where the customer used its words first.
+_RANKED = """SELECT phrase FROM phrases GROUP BY phrase HAVING count(*) > 1
+    ORDER BY (count(*) + 9 * sum(asked)) * (1 + (phrase LIKE '% %') / 2.0) DESC, phrase LIMIT ?"""
+
+
+@dataclass(frozen=True)
+class Topic:
+    words: str
+    answers: list[int]  # the numbers of all that use these words outside the policy
+    example: str
 
 
 class Topics:
     def __init__(self) -> None:
-        self._answers: Counter[str] = Counter()
-        self._examples: dict[str, str] = {}
+        self._db = sqlite3.connect("", check_same_thread=False)  # a private file with no name
+        weakref.finalize(self, self._db.close)
+        self._db.execute("CREATE TABLE phrases (phrase, answer, asked, example)")
+        self._db.execute("CREATE INDEX by_phrase ON phrases (phrase)")
 
-    def add(self, passages: Iterable[str]) -> None:
-        """The unchecked passages of one answer."""
-        found = {phrase: passage for passage in passages for phrase in _phrases(passage.lower())}
-        self._answers.update(found.keys())
-        for phrase, passage in found.items():
-            self._examples.setdefault(phrase, passage[:_EXAMPLE])
-        if len(self._answers) > 2 * _KEPT:
-            self._answers = Counter(dict(self._answers.most_common(_KEPT)))
-            self._examples = {phrase: self._examples[phrase] for phrase in self._answers}
-
-    def most_common(self, count: int) -> list[dict[str, str | int]]:
-        """Phrases that share a word, or an example, are one topic."""
-        topics: list[dict[str, str | int]] = []
-        taken: set[str] = set()
-        # A pair says more than a word, so it is chosen over one that is somewhat more common.
-        ranked = sorted(
-            self._answers.items(), key=lambda item: -item[1] * (3 if " " in item[0] else 1)
+    def add(self, answer: int, passages: Sequence[str], question: str) -> None:
+        asked = {stem(word) for word in _WORD.findall(question.lower())}
+        plain = (" ".join(to_plain(passage).text.replace("**", "").split()) for passage in passages)
+        found = {phrase: text[:_EXAMPLE] for text in plain for phrase in _phrases(text.lower())}
+        rows = (
+            (phrase, answer, asked.issuperset(map(stem, phrase.split())), example)
+            for phrase, example in found.items()
         )
-        for phrase, answers in ranked:
-            marks = {*phrase.split(), self._examples[phrase]}
-            if len(topics) < count and taken.isdisjoint(marks):
-                example = " ".join(self._examples[phrase].replace("**", "").split())
-                topics.append({"words": phrase, "answers": answers, "example": example})
-                taken |= marks
-        return sorted(topics, key=lambda topic: topic["answers"], reverse=True)
+        self._db.executemany("INSERT INTO phrases VALUES (?, ?, ?, ?)", rows)
+
+    def most_common(self, count: int) -> list[Topic]:
+        """A phrase whose answers are mostly under a topic already is that topic again."""
+        topics: list[Topic] = []
+        covered: set[int] = set()
+        for (phrase,) in self._db.execute(_RANKED, [_CANDIDATES]).fetchall():
+            found = self._db.execute("SELECT answer FROM phrases WHERE phrase = ?", [phrase])
+            answers = [answer for (answer,) in found]
+            if len(topics) < count and 2 * len(covered.intersection(answers)) < len(answers):
+                best = "SELECT example FROM phrases WHERE phrase = ? ORDER BY asked DESC LIMIT 1"
+                topics.append(Topic(phrase, answers, *self._db.execute(best, [phrase]).fetchone()))
+                covered.update(answers)
+        return sorted(topics, key=lambda topic: -len(topic.answers))
 
 
 def _phrases(text: str) -> Iterator[str]:
-    """Two telling words side by side or, in a passage with no such pair, single ones."""
-    words = [word for word in _WORD.finditer(text) if word[0] not in _EMPTY]
-    pairs = [f"{a[0]} {b[0]}" for a, b in pairwise(words) if text[a.end() : b.start()] == " "]
-    return iter(pairs or [word[0] for word in words])
+    """Telling words, alone and side by side."""
+    words = [w for w in _WORD.finditer(text) if w[0] not in FUNCTION_WORDS and w[0] not in NEGATORS]
+    yield from (word[0] for word in words)
+    yield from (f"{a[0]} {b[0]}" for a, b in pairwise(words) if text[a.end() : b.start()] == " ")

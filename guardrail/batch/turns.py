@@ -1,1 +1,3 @@
-from guardrail.transcripts.turns import read_turns as read_turns
+from guardrail.transcripts import read_answers
+
+read_turns = read_answers

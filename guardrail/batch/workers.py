@@ -17,11 +17,13 @@ from guardrail.errors import Diagnostic, RepliesPending, UnavailableError
 from guardrail.transcripts.turns import Turn
 
 Checked: TypeAlias = Iterator[tuple[Turn, bytes]]
+Check: TypeAlias = Callable[[list[Turn]], list[bytes]]
 Start: TypeAlias = Callable[[list[Turn]], Callable[[], list[bytes]]]  # returns how to wait
 
 CHUNK = 16
 # Chunks under way for each worker, so that one slow chunk does not leave the others idle.
 AHEAD = 4
+_AHEAD_OF_A_MODEL = 64
 RERUN = "run the same command again to carry on"
 
 
@@ -75,27 +77,21 @@ def here(turns: Iterable[Turn], checker: Checker) -> Checked:
         raise pending
 
 
-def in_threads(turns: Iterable[Turn], checker: Checker, workers: int) -> Checked:
-    """For a model: one gateway bounds the calls, and one rate limit holds back them all."""
-    return _pooled(turns, ThreadPoolExecutor(workers), checker.lines, 1, workers)
+def in_threads(turns: Iterable[Turn], check: Check, threads: int) -> Checked:
+    """For a model. While one reply is slow or retried, the answers after it keep the rest busy."""
+    return _pooled(turns, ThreadPoolExecutor(threads), check, 1, _AHEAD_OF_A_MODEL * threads)
 
 
 def in_processes(turns: Iterable[Turn], job: Job, workers: int) -> Checked:
-    # Spawned, since neither Z3 nor onnxruntime survives a fork.
+    # Spawned, since Z3 does not survive a fork.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin, (job,))
-    return _pooled(turns, pool, _check, CHUNK, workers)
+    return _pooled(turns, pool, _check, CHUNK, AHEAD * workers)
 
 
-def _pooled(
-    turns: Iterable[Turn],
-    pool: Executor,
-    check: Callable[[list[Turn]], list[bytes]],
-    size: int,
-    workers: int,
-) -> Checked:
+def _pooled(turns: Iterable[Turn], pool: Executor, check: Check, size: int, window: int) -> Checked:
     try:
         yield from in_order(
-            turns, lambda chunk: pool.submit(check, chunk).result, size, lambda: AHEAD * workers
+            turns, lambda chunk: pool.submit(check, chunk).result, size, lambda: window
         )
     except BrokenExecutor as error:
         message = "a worker process was killed, perhaps for lack of memory"
@@ -106,7 +102,7 @@ def _pooled(
         pool.shutdown(cancel_futures=True)
 
 
-_assigned: Callable[[list[Turn]], list[bytes]]  # in a worker process
+_assigned: Check  # in a worker process
 
 
 def _begin(job: Job) -> None:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from guardrail.cli import options
+
+if TYPE_CHECKING:
+    from guardrail.translation.settings import ReaderSettings
 
 
 def prove(
@@ -51,6 +54,7 @@ def prove(
     raise typer.Exit(0 if proofs.ok else 1)
 
 
+@options.with_reader(without=("translator", "embedder", "readings"))
 def audit(
     policy: options.PolicyName,
     traces: Annotated[
@@ -70,18 +74,24 @@ def audit(
     ] = None,
     draft: options.Draft = False,
     json: options.Json = False,
+    *,
+    reader: ReaderSettings,
 ) -> None:
     """Check the tool calls in traces or transcripts against a policy."""
     from guardrail.audit.job import headline, run_audit
+    from guardrail.batch.checking import policy_files
     from guardrail.cli.action_output import print_audit
     from guardrail.cli.output import print_json
+    from guardrail.files import check_outputs
     from guardrail.pipeline import Pipeline
-    from guardrail.transcripts.columns import Columns
+    from guardrail.transcripts import Columns, find_inputs
 
-    authorizer = Pipeline(policy, draft=draft).authorizer
-    found = run_audit(
-        authorizer, traces, Columns.parse(column or []), options.facts_from(fact), report
-    )
+    pipeline = Pipeline(policy, reader, draft=draft)
+    outputs = [report, reader.requests]
+    check_outputs(outputs, [*policy_files(pipeline.policy).values(), *reader.replies])
+    files, columns = find_inputs(traces, outputs), Columns.parse(column or [])
+    facts = options.facts_from(fact)
+    found = run_audit(pipeline.authorizer, files, columns, facts, report, pipeline.gateway)
     if json:
         print_json(found)
     else:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import os
+import shlex
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from guardrail.translation.settings import ReaderSettings
 
 MAX_WORKERS = 1024
-_MOST_SHOWN = 5
 
 
 @options.with_reader()
@@ -27,7 +27,7 @@ def batch(
         list[Path],
         Argument(
             metavar="TRANSCRIPTS...",
-            help="JSON Lines, JSON, CSV, TSV or xlsx files, gzipped or not; folders; - for stdin.",
+            help="JSON Lines, JSON, CSV, TSV, xlsx, gzip or zip files; folders; - for stdin.",
         ),
     ],
     out: Annotated[
@@ -50,17 +50,24 @@ def batch(
         list[str] | None,
         Option(
             metavar="LIST",
-            help="What gives exit status 1: verdicts, mismatch, false-valid or none. "
+            help="What gives exit status 1: verdicts, wrong, mismatch, false-valid or none. "
             "By default, anything but VALID.",
         ),
     ] = None,
+    sample: Annotated[
+        int | None,
+        Option(
+            metavar="N", min=1, help="Check N answers, drawn at random, and estimate the rates."
+        ),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Which sample to draw.")] = 0,
     workers: Annotated[
         int | None,
         Option(
             metavar="N",
             min=1,
             max=MAX_WORKERS,
-            help="Checks at once. By default one for each core, or 8 with a model.",
+            help="Checks at once. By default one for each core, or 16 requests to a model.",
         ),
     ] = None,
     scheduler: Annotated[
@@ -72,109 +79,69 @@ def batch(
     reader: ReaderSettings,
 ) -> None:
     """Check every answer in chat logs, and write a report."""
-    from guardrail.batch.checking import Checker
+    from guardrail.batch.checking import Checker, policy_files
     from guardrail.batch.running import Batch
     from guardrail.batch.summary import read_failures
-    from guardrail.cli.output import print_json
+    from guardrail.cli.batch_output import Progress, print_summary
+    from guardrail.cli.output import print_json, say
+    from guardrail.files import check_outputs
     from guardrail.pipeline import Pipeline
-    from guardrail.transcripts.columns import Columns
-    from guardrail.transcripts.sources import opened
+    from guardrail.transcripts import Columns, Logs, find_inputs
 
     failures, columns = read_failures(fail_on or []), Columns.parse(column or [])
-    outputs = [path for path in (out, report, csv, reader.requests) if path]
-    _check_outputs(outputs, out)
-    if scheduler and (reader.requests or reader.replies):
-        raise InputError("--requests and --replies are for one machine; leave out --scheduler")
-    checker = Checker(Pipeline(policy, reader, draft=draft), options.facts_from(fact))
-    with opened(transcripts, skip=[*outputs, *reader.replies]) as sources:
-        job = Batch(checker, sources, columns, workers, scheduler)
-        with _progress(job.turns()) as advance:
-            summary = job.run(out, report, csv, advance)
-    totals = summary.as_json()
-    if not totals["checked"]:
-        raise InputError("no answer could be checked", *summary.first_errors or ["no record found"])
-    if json:
-        print_json(totals)
-    else:
-        _print_summary(totals, summary.first_errors, [path for path in (out, report, csv) if path])
-    raise typer.Exit(int(summary.fails(failures)))
-
-
-def _check_outputs(outputs: list[Path], out: Path | None) -> None:
-    """Before the work, which may take hours."""
     if out and (str(out) == "-" or out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".html", ".gz")):
         help = "name a .jsonl file; --csv writes a spreadsheet, and --report a page"
         raise InputError(Diagnostic(f"--out takes a JSON Lines file, not `{out}`", help=help))
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("--out, --report, --csv and --requests each need a file of their own")
-    for path in outputs:
-        if path.exists() and not path.is_file():
-            raise InputError(Diagnostic("is not a file", str(path), help="name a file to write"))
+    through_files = bool(reader.requests or reader.replies)
+    if scheduler and through_files:
+        raise InputError("--requests and --replies are for one machine; leave out --scheduler")
+    written = [path for path in (out, report, csv) if path]
+    files = find_inputs(transcripts, [*written, reader.requests])
+    paid = _paid_folder(written, files) if reader.model and not through_files else None
+    if paid:
+        cache = reader.cache or (None if scheduler else paid)
+        reader = replace(reader, cache=cache, concurrency=workers or reader.concurrency)
+    pipeline = Pipeline(policy, reader, draft=draft)
+    checker = Checker(pipeline, options.facts_from(fact))
+    check_outputs(
+        [*written, reader.requests], [*policy_files(checker.policy).values(), *reader.replies]
+    )
+    with Progress(reader.model if paid else None) as progress, Logs(files, columns) as logs:
+        job = Batch(checker, logs, workers, scheduler, sample, seed, paid)
+        summary = job.run(out, report, csv, progress)
+    if warning := summary.needs_model():
+        again = [
+            *(("--column", pair) for pair in column or ()),
+            *(("--fact", pair) for pair in fact or ()),
+            ("--out", out and out.with_stem(f"{out.stem}-model")),
+            *(("--report", report), ("--csv", csv), ("--sample", sample)),
+        ]
+        kept = [str(word) for flag, value in again if value for word in (flag, value)]
+        command = [
+            "guardrail",
+            "batch",
+            policy,
+            *map(str, transcripts),
+            *kept,
+            *["--draft"] * draft,
+        ]
+        say(f"{warning}\nHave a model read them:", "yellow", bold=True, err=json)
+        say(f"  {shlex.join(command)} --model NAME\n", err=json)
+    if json:
+        print_json(summary.as_json())
+    else:
+        print_summary(summary, written)
+    raise typer.Exit(int(summary.fails(failures)))
 
 
-@contextmanager
-def _progress(turns: Iterable[object]) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+def _paid_folder(written: list[Path], files: list[Path]) -> Path:
+    """The same for the same command, so that a rerun finds it."""
+    from guardrail.policy.model import digest
 
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Reading", total=None)
-        if console.is_terminal:
-            bar.update(task, total=sum(1 for _ in turns), description="Checking")
-        yield lambda: bar.advance(task)
-
-
-def _print_summary(totals: dict[str, Any], errors: list[str], written: list[Path]) -> None:
-    from guardrail.batch.entries import LABELS, headline
-    from guardrail.batch.report import percent
-    from guardrail.cli.output import field, say
-
-    policy, unchecked = totals["policy"], totals["unchecked"]
-    say(headline(totals), bold=True)
-    say()
-    for label in LABELS:
-        if count := totals["verdicts"].get(label.key):
-            share = percent(count, totals["checked"])
-            colour = {"bad": "red", "doubt": "yellow", "good": "green"}.get(label.tone)
-            say(f"  {label.key:<22}{count:>9,}  {share:>6}  {label.title}", colour)
-    say()
-    field("Policy", policy["name"] + ("" if policy["approved"] else ", a draft: not approved"))
-    broken = list(totals["broken_rules"].items())[:_MOST_SHOWN]
-    field("Broken rules", ", ".join(f"{id} ({count:,})" for id, count in broken))
-    about = ", ".join(topic["words"] for topic in unchecked["topics"][:_MOST_SHOWN])
-    share = percent(unchecked["characters"], unchecked["of_characters"])
-    field("Unchecked", f"{share} of the text" + (f", about: {about}" if about else ""))
-    more = totals["errors"] - len(errors)
-    field("Errors", *errors, f"and {more:,} more" if more else "", colour="red")
-    if totals["without_question"] == totals["checked"]:
-        advice = "name its column with --column question=NAME, or --column conversation=NAME"
-        field("Warning", f"No answer has a question before it: {advice}.", colour="yellow")
-    field("Written", *map(str, written))
-    if totals["expected"]:
-        _print_agreement(totals["expected"])
-
-
-def _print_agreement(expected: dict[str, Any]) -> None:
-    from guardrail.batch.report import percent
-    from guardrail.cli.output import field, say
-
-    table = expected["confusion"]
-    found = sorted({verdict for row in table.values() for verdict in row})
-    say()
-    say("  " + "Expected \\ found".ljust(22) + "".join(f"  {verdict:>7}" for verdict in found))
-    for verdict, row in table.items():
-        cells = (f"  {row.get(other, 0):>{max(7, len(other))},}" for other in found)
-        say(f"  {verdict:<22}{''.join(cells)}")
-    say()
-    for label, part, whole in (
-        ("As expected", expected["matched"], expected["labelled"]),
-        ("False VALID", expected["false_valid"], expected["not_valid"]),
-    ):
-        field(label, f"{part:,} of {whole:,} ({percent(part, whole)})")
+    if written:
+        return written[0].with_name(f".{written[0].name}.replies")
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return home / "guardrail" / f"batch-{digest([str(file.resolve()) for file in files])[:16]}"
 
 
 COMMANDS = (batch,)

@@ -5,29 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from guardrail.transcripts.columns import Columns
-from guardrail.transcripts.conversations import conversations_in
-from guardrail.transcripts.fields import Transcript
-from guardrail.transcripts.sources import opened
-from guardrail.transcripts.turns import Turn, read_turns
+from guardrail.transcripts.columns import USUAL, Columns
+from guardrail.transcripts.logs import Logs
+from guardrail.transcripts.records import Transcript
+from guardrail.transcripts.sources import find_inputs
+from guardrail.transcripts.turns import Turn
 
-__all__ = ["Columns", "Transcript", "Turn", "read_answers", "read_conversations"]
+__all__ = [
+    "Columns",
+    "Logs",
+    "Transcript",
+    "Turn",
+    "find_inputs",
+    "read_answers",
+    "read_conversations",
+]
 
 
 def read_conversations(
-    paths: Sequence[Path], columns: Columns | None = None, outputs: Iterable[Path | None] = ()
+    paths: Sequence[Path], columns: Columns = USUAL, outputs: Iterable[Path | None] = ()
 ) -> Iterator[Transcript]:
     """Each conversation in these files and folders, whole. A faulty record has an `error`.
 
     `outputs` are the files that the command will write: none may be an input.
     """
-    with opened(paths, outputs) as sources:
-        yield from conversations_in(sources, columns or Columns())
+    with Logs(find_inputs(paths, outputs), columns) as logs:
+        yield from logs.conversations()
 
 
 def read_answers(
-    paths: Sequence[Path], columns: Columns | None = None, outputs: Iterable[Path | None] = ()
+    paths: Sequence[Path], columns: Columns = USUAL, outputs: Iterable[Path | None] = ()
 ) -> Iterator[Turn]:
     """Each answer with what came before it, in order. A faulty record has an `error`."""
-    with opened(paths, outputs) as sources:
-        yield from read_turns(sources, columns or Columns())
+    with Logs(find_inputs(paths, outputs), columns) as logs:
+        yield from logs.answers()

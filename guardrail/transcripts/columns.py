@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 import jmespath
 
+from guardrail.conversation import parse_json
 from guardrail.errors import Diagnostic, InputError, suggest
 
 # The usual names of each field, the likeliest first.
@@ -25,14 +25,11 @@ _USUAL = {
         chat turns history chat_history""",
     "facts": "facts",
     "expected": "expected_verdict expected",
-    "time": "time timestamp created_at created datetime date_time sent_at date",
+    "time": "time timestamp start_time created_at created create_time datetime sent_at date",
     "conversation": "conversation_id session_id chat_id thread_id dialogue_id",
-    "role": "role speaker sender author from",
+    "role": "role speaker sender author from author_type author_role",
     "content": "content text message body utterance value parts",
 }
-_NAMES = {name: tuple(usual.split()) for name, usual in _USUAL.items()}
-# Taking the wrong one of two would check the wrong text.
-_NEVER_GUESSED = ("question", "answer", "content")
 _FACT = re.compile(r"(?:facts[.:_ ]|fact[.:])\s*(.+)", re.I)
 _MOST_SHOWN = 12
 
@@ -43,14 +40,18 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
-_PLAIN = {name: [*map(plain, usual)] for name, usual in _NAMES.items()}
+_NAMES = {name: [*map(plain, usual.split())] for name, usual in _USUAL.items()}
 
 
-@dataclass(frozen=True)
 class Columns:
     """`named` maps a field to the user's own column, or to "" for none."""
 
-    named: Mapping[str, str] = field(default_factory=dict)
+    def __init__(self, named: Mapping[str, str] | None = None) -> None:
+        self.named = named = named or {}
+        taken = [*map(plain, named.values())]
+        self._names = {name: [n for n in _NAMES[name] if n not in taken] for name in _NAMES}
+        self._names |= {name: [plain(own)] if own else [] for name, own in named.items()}
+        self._keys = lru_cache(256)(self._find_keys)
 
     @classmethod
     def parse(cls, pairs: Iterable[str]) -> Columns:
@@ -66,52 +67,68 @@ class Columns:
 
     def pick(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """The record's value for each field that it has."""
-        keys = self._keys(record)
-        found = {name: record[key] for name, key in keys.items()}
+        keys = self._keys(tuple(record))
+        found = {name: record[own[0]] for name, own in keys.items()}
         for name, path in self.named.items():
             if name not in found and (value := _nested(path, record)) is not None:
                 found[name] = value
-        if _names_a_conversation(keys.get("messages", ""), found.get("messages")):
+        if "messages" in keys and _names_a_conversation(keys["messages"][0], found["messages"]):
             found.setdefault("conversation", found.pop("messages"))
         return found
 
+    def refuse_rivals(self, record: Mapping[str, Any], *fields: str) -> None:
+        """Taking the wrong one of two would check the wrong text."""
+        for name in fields:
+            keys = self._keys(tuple(record)).get(name, [])
+            if len(rivals := [key for key in keys if plain(key) == name] or keys) > 1:
+                both = " and ".join(f"`{key.strip()}`" for key in rivals[:2])
+                help = f"choose with --column {name}=NAME, or rename one"
+                raise InputError(f"has both {both}; {help}")
+
     def is_header(self, cells: Iterable[str]) -> bool:
         names = {plain(cell) for cell in cells} - {""}
-        has = {name for name in _NAMES if names.intersection(self._candidates(name))}
+        heads = {name: plain(re.split(r"[.\[]", path)[0]) for name, path in self.named.items()}
+        has = {name for name, own in self._names.items() if names & {*own, heads.get(name)}}
         # A title such as "Conversations" stands alone in its row.
         listed = "messages" in has and (len(names) > 1 or "messages" in {*names, *self.named})
-        return "answer" in has or listed or {"role", "content"} <= has
+        return "answer" in has or listed or {"role", "content"} <= has or "outputs" in names
 
-    def missing(self, keys: Iterable[str]) -> str:
-        """Why a record with these keys cannot be checked."""
-        shown = ", ".join([f"`{key[:40]}`" for key in keys if key][:_MOST_SHOWN]) or "nothing"
-        wanted = self.named.get("answer") or self.named.get("messages")
-        if wanted:
-            return f"has no `{wanted}`, only {shown}"
-        return f"has no answer or messages, only {shown}; name one with --column answer=NAME"
+    def missing(self, record: Mapping[str, Any]) -> str:
+        """Why this record cannot be checked."""
+        if wanted := self.named.get("answer") or self.named.get("messages"):
+            return f"has no `{wanted}`, only {shown(record)}"
+        # The likeliest answer is the last of the texts that read as sentences.
+        texts = [key for key, value in record.items() if isinstance(value, str)]
+        prose = [key for key in texts if re.search(r"\w[.!]\s*$|\w \w+ \w", record[key])]
+        guess = (prose or ["NAME"])[-1]
+        option = f'"answer={guess}"' if re.search(r"\W", guess) else f"answer={guess}"
+        return f"has no answer or messages, only {shown(record)}; try --column {option}"
 
-    def _candidates(self, name: str) -> list[str]:
-        if name in self.named:
-            return [plain(self.named[name])] if self.named[name] else []
-        taken = [*map(plain, self.named.values())]
-        return [usual for usual in _PLAIN[name] if usual not in taken] if taken else _PLAIN[name]
-
-    def _keys(self, record: Mapping[str, Any]) -> dict[str, str]:
+    def _find_keys(self, keys: tuple[str, ...]) -> dict[str, list[str]]:
         spellings: dict[str, list[str]] = {}
-        for key in record:
+        for key in keys:
             spellings.setdefault(plain(key), []).append(key)
-        found = {}
-        for name in _NAMES:
-            keys = [key for usual in self._candidates(name) for key in spellings.get(usual, ())]
-            rivals = spellings.get(name, keys) if name not in self.named else keys
-            if len(keys) > 1 and len(rivals) > 1 and name in _NEVER_GUESSED:
-                both = " and ".join(f"`{key.strip()}`" for key in rivals[:2])
-                raise InputError(
-                    f"has both {both}; choose with --column {name}=NAME, or rename one"
-                )
-            if keys:
-                found[name] = keys[0]
-        return found
+        found = {
+            name: [key for usual in names for key in spellings.get(usual, ())]
+            for name, names in self._names.items()
+        }
+        return {name: own for name, own in found.items() if own}
+
+
+USUAL = Columns()
+
+
+def shown(keys: Iterable[str]) -> str:
+    return ", ".join([f"`{key[:40]}`" for key in keys if key][:_MOST_SHOWN]) or "nothing"
+
+
+def structured(value: Any) -> Any:
+    """Exports keep lists and objects as JSON text, some of them twice over."""
+    while isinstance(value, str) and value.lstrip().startswith(("{", "[", '"{', '"[')):
+        if (parsed := parse_json(value)) == value:
+            break
+        value = parsed
+    return value
 
 
 def _names_a_conversation(key: str, value: object) -> bool:
@@ -127,7 +144,18 @@ def fact_columns(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _nested(path: str, record: Mapping[str, Any]) -> Any:
+    if "." not in path and "[" not in path:
+        return None
     try:
-        return jmespath.search(path, record) if "." in path or "[" in path else None
+        return jmespath.search(path, {key: structured(value) for key, value in record.items()})
     except (ValueError, TypeError):
         return None
+
+
+def is_private(message: Mapping[str, Any]) -> bool:
+    """A note between agents, as help desks mark it."""
+    marks = {plain(key): value for key, value in message.items() if isinstance(value, str | bool)}
+    public = str(marks.get("public", marks.get("ispublic"))).lower()
+    private = str(marks.get("private", marks.get("isprivate"))).lower()
+    note = str(marks.get("parttype")).startswith("note")
+    return note or public in ("false", "no") or private in ("true", "yes")

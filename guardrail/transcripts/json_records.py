@@ -5,13 +5,20 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, TextIO
 
+import ijson
+
+from guardrail.errors import Diagnostic, InputError
+from guardrail.transcripts.columns import USUAL
 from guardrail.transcripts.records import MAX_RECORD_CHARACTERS, TOO_LONG, Raw
 
-_BLOCK = 2**18
-_SPACE = re.compile(r"[\s\ufeff]*")
-_WRAPPERS = ("data", "records", "rows", "items", "results", "conversations", "transcripts", "logs")
+MAX_DEPTH = 200
+_PIECE = 2**16
+_WRAPPERS = """data records rows items results conversations transcripts logs traces runs tickets
+    events""".split()  # noqa: SIM905
+_NAN = re.compile(r'(?<=[^\\]":)\s*NaN(?=\s*[,}\n])')  # pandas writes it for an empty cell
 
 
 class _Repeated(dict[str, Any]):
@@ -28,7 +35,9 @@ def _decimal(text: str) -> float | str:
     return float(text) if len(text) <= 16 or repr(float(text)) == text else text
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_decimal, strict=False)
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=_decimal, parse_constant=lambda _: None, strict=False
+)
 
 
 def read_lines(text: TextIO, name: str) -> Iterator[Raw]:
@@ -39,8 +48,11 @@ def read_lines(text: TextIO, name: str) -> Iterator[Raw]:
         elif line := line.strip().removeprefix("\ufeff").removesuffix(","):
             try:
                 yield from _records(_DECODER.decode(line), place)
-            except (ValueError, RecursionError) as error:
-                yield Raw(place, error=_fault(error))
+            except json.JSONDecodeError as error:
+                fault = f"{error.msg.removesuffix(' at').lower()} (column {error.colno})"
+                yield Raw(place, error=f"is not valid JSON: {fault}")
+            except (ValueError, RecursionError):
+                yield Raw(place, error="is nested too deeply, or has a huge number")
 
 
 def bounded_lines(text: TextIO) -> Iterator[str]:
@@ -52,79 +64,82 @@ def bounded_lines(text: TextIO) -> Iterator[str]:
 
 
 def read_document(text: TextIO, name: str) -> Iterator[Raw]:
-    """An array, one element at a time, or objects one after another."""
-    stream, in_array = _Stream(text), False
+    """An array, one element at a time, or values one after another.
+
+    Past a fault nobody can tell how many records are lost, so the file is refused.
+    """
+    events = _Events(text)
     try:
-        while mark := stream.peek():
-            if mark == "," or mark == ("]" if in_array else "["):
-                in_array ^= mark != ","
-                stream.advance(1)
-            else:
-                place = f"{name}:{stream.line}"
-                yield from _records(stream.value(), place)
-    except (ValueError, RecursionError) as error:
-        fault = _fault(error, column=False)
-        yield Raw(f"{name}:{stream.line}", error=f"{fault}; the rest of the file was not read")
-    else:
-        if in_array:
-            yield Raw(f"{name}:{stream.line}", error="ends before its closing `]`: it is cut short")
+        for kind, value in events:
+            place = f"{name}:{events.line}"
+            if kind != "start_array":
+                yield from _records(events.value(kind, value), place)
+                events.size = 0
+                continue
+            messages: list[Any] = []
+            for number, event in enumerate(iter(events.__next__, ("end_array", None)), 1):
+                own = f"{name}:{events.line}"
+                item = events.value(*event)
+                if messages or (number == 1 and _are_messages([item])):
+                    messages.append(item)
+                else:
+                    yield from _records(item, f"{own}, item {number}" if own == place else own)
+                    events.size = 0
+            yield from _records(messages, place)
+    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+        said = error.args[0].decode(errors="replace") if type(error.args[0]) is bytes else error
+        cause, near, *_ = *str(said).splitlines(), ""
+        if isinstance(error, ijson.JSONError):
+            cause = f"is not valid JSON: {cause.partition('error: ')[2].rstrip('.') or cause}"
+        help = "nothing was checked; mend it, or save it as JSON Lines, where a fault costs a line"
+        problem = Diagnostic(cause, name, events.line, help=help, excerpt=near.strip())
+        raise InputError(problem) from error
 
 
-class _Stream:
+class _Events(Iterator[tuple[str, Any]]):
+    """The parser is fed a line at a time, so that each value has a place."""
+
     def __init__(self, text: TextIO) -> None:
-        self._text, self._buffer, self._at = text, "", 0
-        self.line = 1
+        self.line, self.size = 1, 0  # the size of the record so far
+        self._events = self._parsed(text)
 
-    def peek(self) -> str:
-        """The next character that is not a space, or nothing at the end."""
-        while True:
-            space = _SPACE.match(self._buffer, self._at)
-            self.advance(len(space[0]) if space else 0)
-            if self._at < len(self._buffer) or not self._fill():
-                return self._buffer[self._at : self._at + 1]
+    def __next__(self) -> tuple[str, Any]:
+        return next(self._events)
 
-    def advance(self, count: int) -> None:
-        self.line += self._buffer.count("\n", self._at, self._at + count)
-        self._at += count
+    def value(self, kind: str, scalar: Any, depth: int = 0) -> Any:
+        if depth > MAX_DEPTH:
+            raise ValueError(f"is nested more than {MAX_DEPTH} deep")
+        take = self._events.__next__
+        if kind == "start_array":
+            return [self.value(*event, depth + 1) for event in iter(take, ("end_array", None))]
+        if kind == "start_map":
+            keys = iter(take, ("end_map", None))
+            return _object([(key, self.value(*take(), depth + 1)) for _, key in keys])
+        return _decimal(str(scalar)) if isinstance(scalar, Decimal) else scalar
 
-    def value(self) -> Any:
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._buffer, self._at)
-            except json.JSONDecodeError as error:
-                # Only a fault at the end of what has been read can be mended by reading on.
-                cut = error.pos > len(self._buffer) - 16 or error.msg.startswith("Unterminated")
-                if cut and len(self._buffer) - self._at >= MAX_RECORD_CHARACTERS:
-                    raise _TooLong from None
-                if not (cut and self._fill()):
-                    self.advance(error.pos - self._at)
-                    raise
-            else:
-                self.advance(end - self._at)
-                return value
-
-    def _fill(self) -> bool:
-        more = self._text.read(max(_BLOCK, len(self._buffer) - self._at))
-        if more:
-            self._buffer, self._at = self._buffer[self._at :] + more, 0
-        return bool(more)
-
-
-class _TooLong(ValueError):
-    pass
-
-
-def _fault(error: Exception, column: bool = True) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        where = f" (column {error.colno})" if column else ""
-        return f"is not valid JSON: {error.msg.removesuffix(' at').lower()}{where}"
-    return TOO_LONG if isinstance(error, _TooLong) else "is nested too deeply, or has a huge number"
+    def _parsed(self, text: TextIO) -> Iterator[tuple[str, Any]]:
+        found, held = ijson.sendable_list(), ""
+        parser = ijson.basic_parse_coro(found, multiple_values=True)
+        while piece := held + (more := text.readline(max(_PIECE, self.size))):
+            # A long line is cut after a comma, so that no NaN is cut in two.
+            cut = len(piece) if piece.endswith("\n") or not more else piece.rfind(",") + 1
+            piece, held = piece[:cut], piece[cut:]
+            self.size += len(more)
+            if self.size > MAX_RECORD_CHARACTERS:
+                raise ValueError(TOO_LONG)
+            if piece:
+                parser.send(_NAN.sub("null", piece).encode())
+            yield from found
+            found.clear()
+            self.line += piece.endswith("\n")
+        parser.close()
+        yield from found
 
 
 def _records(value: object, place: str) -> Iterator[Raw]:
     """One value as records: a list of them is opened, and so is {"data": [...]}."""
     listed = value
-    if isinstance(value, dict) and not {"answer", "messages"} & value.keys():
+    if isinstance(value, dict) and not {"answer", "messages", "output", "outputs"} & value.keys():
         lists = [value[key] for key in _WRAPPERS if isinstance(value.get(key), list)]
         if len(lists) == 1 and lists[0] and not _are_messages(lists[0]):
             listed = lists[0] if isinstance(lists[0][0], dict) else value
@@ -137,9 +152,13 @@ def _records(value: object, place: str) -> Iterator[Raw]:
 
 
 def _are_messages(items: list[Any]) -> bool:
-    first = items[0] if items and isinstance(items[0], dict) else {}
-    of_several = any(re.match("(?i)conversation|session|chat|thread", key) for key in first)
-    return bool({"role", "from"} & first.keys()) and not of_several
+    """Those of one conversation. Messages of several name theirs, or share its id."""
+    first = USUAL.pick(items[0]) if items and isinstance(items[0], dict) else {}
+    if "role" not in first or first.keys() & {"conversation", "answer", "messages"}:
+        return False
+    others = (USUAL.pick(item).get("id") for item in items[1:] if isinstance(item, dict))
+    ids = [str(id) for id in (first.get("id"), *others) if id is not None]
+    return len(set(ids)) == len(ids)
 
 
 def _record(value: object, place: str) -> Raw:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import csv
 import warnings
-import zipfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from typing import IO, TextIO
 
+from guardrail.errors import Diagnostic, InputError
 from guardrail.transcripts.columns import Columns
 from guardrail.transcripts.json_records import bounded_lines
 from guardrail.transcripts.records import MAX_RECORD_CHARACTERS, Raw
 
 MAX_TITLE_ROWS = 30
-MAX_UNPACKED_BYTES = 2**32
 _SEPARATORS = ",\t;|"
+_SEPARATORS_IN_STEP = 5  # fewer can fall so in prose by chance
 
 Row = tuple[str, list[str] | str]  # its place; its cells, or what is wrong with it
 
@@ -44,7 +44,7 @@ def _separator(opening: Sequence[str], columns: Columns) -> str:
 
 
 def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
-    """A quote that is never closed costs its own row: the lines that it took are read again."""
+    """A stray quote costs its own row: the lines that it took are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -60,6 +60,8 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
             reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
             if (cells := next(reader, None)) is None:
                 return
+            if _are_rows(taken, cells, separator):
+                raise csv.Error
             yield place, [cell.strip() for cell in cells]
             number += len(taken)
         except csv.Error:
@@ -69,15 +71,19 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
         taken.clear()
 
 
+def _are_rows(lines: list[str], cells: list[str], separator: str) -> bool:
+    """Two stray quotes make one cell of the rows between. Prose does not keep a row's shape."""
+    if len(lines) < 2 or any(cell.startswith(("{", "[")) for cell in cells):
+        return False
+    first, *rest = (line.count(separator) for line in lines if line.strip())
+    alike = rest.count(first)
+    return alike * first >= _SEPARATORS_IN_STEP and alike >= 0.75 * len(rest)
+
+
 def read_workbook(file: IO[bytes], name: str, columns: Columns) -> Iterator[Raw]:
     import openpyxl
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
-            yield Raw(
-                name, error=f"unpacks to over {MAX_UNPACKED_BYTES // 2**30} GB; save it as CSV"
-            )
-            return
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         for sheet in book.worksheets:
@@ -88,7 +94,8 @@ def read_workbook(file: IO[bytes], name: str, columns: Columns) -> Iterator[Raw]
             )
             yield from _records(rows, columns, may_be_notes=len(book.worksheets) > 1)
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
-        yield Raw(name, error=f"cannot be read as an Excel workbook ({type(error).__name__})")
+        message = f"cannot be read as an Excel workbook ({type(error).__name__})"
+        raise InputError(Diagnostic(message, name, help="save it again, or as CSV")) from error
 
 
 def _cell(value: object) -> str:
@@ -103,16 +110,18 @@ def _cell(value: object) -> str:
 
 def _records(rows: Iterable[Row], columns: Columns, may_be_notes: bool = False) -> Iterator[Raw]:
     filled = (row for row in rows if any(row[1]))
-    titles: list[tuple[str, list[str]]] = []
+    titles: list[Row] = []
     for place, header in islice(filled, MAX_TITLE_ROWS):
         if isinstance(header, list) and columns.is_header(header):
             yield from (_record(header, *row) for row in filled if row[1] != header)
             return
-        titles.append((place, header if isinstance(header, list) else []))
-    wide = [(place, cells) for place, cells in titles if sum(map(bool, cells)) > 1]
+        titles.append((place, header))
+    # No column is known. Each row is still named, with the columns that it has.
+    wide = [n for n, (_, row) in enumerate(titles) if type(row) is list and sum(map(bool, row)) > 1]
     if len(wide) > 1 or (titles and not may_be_notes):
-        place, cells = (wide or titles)[0]
-        yield Raw(place, error=f"the header {columns.missing(cells)}")
+        (place, header), *rest = titles[wide[0] if wide else 0 :]
+        names = header if isinstance(header, list) else ["?"]
+        yield from (_record(names, *row) for row in chain(rest, filled))
 
 
 def _record(header: list[str], place: str, cells: list[str] | str) -> Raw:

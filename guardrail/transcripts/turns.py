@@ -1,22 +1,17 @@
-"""Records as turns: each answer, with what came before it. A turn is one line of the results."""
+"""A conversation as turns: each answer, with what came before it."""
 
 from __future__ import annotations
 
 import hashlib
-import pickle
-import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from guardrail.conversation import Message
-from guardrail.errors import InputError
+from guardrail.conversation import Message, ToolCall
 from guardrail.results import Verdict
-from guardrail.transcripts.columns import Columns
-from guardrail.transcripts.fields import Transcript, conversation_of, read_transcript, record_id
-from guardrail.transcripts.records import Raw
-from guardrail.transcripts.sources import Source, read_records
+from guardrail.transcripts.columns import structured
+from guardrail.transcripts.records import Transcript, is_blank
 
 
 @dataclass(frozen=True)
@@ -32,6 +27,7 @@ class Turn:
     facts: Mapping[str, Any] = field(default_factory=dict)
     time: Any = None
     expected: Verdict | None = None
+    warning: str | None = None  # why its `expected` was left out
     said: str = ""  # a digest of the messages up to the answer
 
     @property
@@ -48,103 +44,64 @@ class Turn:
         return self.messages[: self.index]
 
 
-@dataclass
-class _Thread:
-    """A conversation so far."""
-
-    messages: list[Message] = field(default_factory=list)
-    answers: int = 0
-    said: str = ""
-
-    def add(self, message: Message) -> None:
-        self.messages.append(message)
-        self.answers += _is_answer(message)
-        self.said = hashlib.sha256(f"{self.said}{message!a}".encode()).hexdigest()
-
-
-class _Threads:
-    """Conversations that come a row at a time, and may interleave. All but one wait on disk."""
-
-    def __init__(self) -> None:
-        self._db = sqlite3.connect("")  # a private temporary file
-        self._db.execute("CREATE TABLE threads (key BLOB PRIMARY KEY, thread BLOB)")
-        self._key, self._thread = b"", _Thread()
-
-    def get(self, name: str | None) -> _Thread:
-        if name is None:
-            return _Thread()
-        if (key := ascii(name).encode()) != self._key:
-            stored = (self._key, pickle.dumps(self._thread))
-            self._db.execute("REPLACE INTO threads VALUES (?, ?)", stored)
-            row = self._db.execute("SELECT thread FROM threads WHERE key = ?", (key,)).fetchone()
-            self._key, self._thread = key, pickle.loads(row[0]) if row else _Thread()
-        return self._thread
-
-    def close(self) -> None:
-        self._db.close()
-
-
-def read_turns(sources: Sequence[Source], columns: Columns) -> Iterator[Turn]:
-    with closing(_Threads()) as threads:
-        for raw in read_records(sources, columns):
-            id = record_id(raw, columns)
-            if id is None:
-                id = raw.number if len(sources) == 1 else f"{raw.file}#{raw.number}"
-            try:
-                transcript = replace(read_transcript(raw, columns), id=id)
-                turns = _turns(transcript, threads.get(transcript.continues), raw.place)
-            except (InputError, RecursionError) as error:
-                cause = str(error) if isinstance(error, InputError) else "is nested too deeply"
-                turns = [Turn(id, raw.place, cause)]
-                _leave_gap(raw, columns, threads)
-            yield from turns
-
-
-def _leave_gap(raw: Raw, columns: Columns, threads: _Threads) -> None:
-    """Later turns must not be judged as if nothing had been said in a row that is lost."""
-    with suppress(InputError):
-        name = conversation_of(raw, columns.pick(raw.data or {}))
-        threads.get(name).add(Message("user", unread=True))
-
-
-def _is_answer(message: Message) -> bool:
+def is_answer(message: Message) -> bool:
     return message.role == "assistant" and bool(message.text.strip() or message.unread)
 
 
-def _turns(transcript: Transcript, thread: _Thread, place: str) -> list[Turn]:
-    turns = []
-    numbered = transcript.listed or transcript.continues is not None
-    for message in transcript.messages:
-        thread.add(_with_its_call(message, thread) if transcript.continues else message)
-        if message is transcript.messages[-1] if transcript.logged else _is_answer(message):
-            turn = Turn(
-                transcript.id,
-                f"{place}, message {message.position + 1}" if transcript.listed else place,
-                number=thread.answers + (not _is_answer(message)) if numbered else None,
-                messages=thread.messages,
-                index=len(thread.messages) - 1,
-                facts=transcript.facts,
-                time=transcript.times.get(message.position, transcript.time),
-                said=thread.said,
-            )
-            turns.append(turn)
-    if not turns and transcript.continues is None:
-        raise InputError("has no text from the assistant to check")
-    return _expecting(turns, transcript.expected) if turns else []
+def turns_of(parts: Iterable[Transcript]) -> list[list[Turn]]:
+    """The turns of each part of one conversation."""
+    messages: list[Message] = []
+    calls: dict[str | None, ToolCall] = {}
+    found, answers, said = [], 0, ""
+    for part in parts:
+        turns = []
+        for message in part.messages:
+            calls.update((call.id, call) for call in message.calls)
+            if part.continues and (call := message.answers):  # it is in an earlier row
+                message = replace(message, answers=calls.get(call.id, call))
+            messages.append(message)
+            answers += is_answer(message)
+            said = _digest(said, message)
+            if message.position >= part.repeats and is_answer(message):
+                turn = Turn(
+                    part.id,
+                    f"{part.place}, message {message.position + 1}" if part.listed else part.place,
+                    number=answers if part.listed or part.continues else None,
+                    messages=messages,
+                    index=len(messages) - 1,
+                    facts=part.facts,
+                    time=part.times.get(message.position),
+                    said=said,
+                )
+                turns.append(turn)
+        failed = [Turn(part.id, part.place, part.error)] if part.error else None
+        found.append(failed or _expecting(turns, structured(part.expected)))
+    return found
 
 
-def _with_its_call(message: Message, thread: _Thread) -> Message:
-    """A tool's result is read apart from the row that holds its call."""
-    if message.answers is None:
-        return message
-    calls = (call for earlier in reversed(thread.messages) for call in earlier.calls)
-    found = next((call for call in calls if call.id == message.answers.id), message.answers)
-    return replace(message, answers=found)
+def _digest(before: str, m: Message) -> str:
+    """Stored results carry it, so its spelling is fixed."""
+    text = (
+        f"{before}Message(role={m.role!a}, text={m.text!a}, calls={m.calls!a}, "
+        f"answers={m.answers!a}, failed={m.failed}, unread={m.unread}, position={m.position})"
+    )
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _expecting(turns: list[Turn], expected: list[Verdict | None] | Verdict | None) -> list[Turn]:
+def _expecting(turns: list[Turn], expected: Any) -> list[Turn]:
+    if not turns or expected is None:
+        return turns
     if not isinstance(expected, list):
-        return [*turns[:-1], replace(turns[-1], expected=expected)]
+        return [*turns[:-1], _labelled(turns[-1], expected)]
     if len(expected) != len(turns):
-        raise InputError(f"it expects {len(expected)} verdicts, but has {len(turns)} answers")
-    return [replace(turn, expected=verdict) for turn, verdict in zip(turns, expected, strict=True)]
+        warning = f"It expects {len(expected)} verdicts, but has {len(turns)} answers."
+        return [replace(turn, warning=warning) for turn in turns]
+    return [*map(_labelled, turns, expected)]
+
+
+def _labelled(turn: Turn, given: object) -> Turn:
+    try:
+        name = re.sub(r"[\s-]+", "_", str(given).strip()).upper()
+        return turn if is_blank(given) else replace(turn, expected=Verdict(name))
+    except ValueError:
+        return replace(turn, warning=f'It expects "{str(given)[:40]}", which is not a verdict.')

@@ -44,15 +44,19 @@ class Card:
     spans: list[tuple[int, int]] = field(default_factory=list)
     about: str | None = None
     claim: Row | None = None  # what the words were read as
+    broken: list[str] = field(default_factory=list)  # the ids of the rules that it went against
 
 
-def cards(result: Result, vocabulary: Vocabulary) -> list[Card]:
-    """In the order of the answer, with one card for all asides at the end."""
+def cards(result: Result, vocabulary: Vocabulary, policy: Policy | None = None) -> list[Card]:
+    """In the order of the answer, then the asides. Given `policy`, each names what it broke."""
     # "Yes, you can" makes one claim twice, and its evidence is shown once.
     alike: dict[str, list[Finding]] = {}
     for finding in result.findings:
         alike.setdefault(finding.model_dump_json(exclude={"quote", "span"}), []).append(finding)
-    found = [card(findings, vocabulary, result.premises) for findings in alike.values()]
+    found = []
+    for findings in alike.values():
+        found.append(card(findings, vocabulary, result.premises))
+        found[-1].broken.extend(r.id for r in (broken_rules(findings[0], policy) if policy else ()))
     if asides := result.asides:
         quotes, spans = [a.quote for a in asides], [a.span for a in asides if a.span]
         explanation = "This is advice or a remark. It was not proved."

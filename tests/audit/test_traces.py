@@ -78,6 +78,15 @@ LOOK = tool(1, "read_order", {"order_id": "A"}, json.dumps(ORDER))
 NOTIFY = tool(9, "notify_customer", {"order_id": "A"})
 ASK = [{"type": "tool_call", "id": "c", "name": "issue_refund", "arguments": REFUND}]
 ANSWERED = [{"type": "tool_call_response", "id": "c", "response": "ok"}]
+HOSTED = [
+    {
+        "type": "server_tool_call",
+        "id": "h",
+        "name": "issue_refund",
+        "server_tool_call": {"type": "mcp", "arguments": REFUND},
+    },
+    {"type": "server_tool_call_response", "id": "h", "server_tool_call_response": {"type": "mcp"}},
+]
 DONE = [{"type": "text", "content": "Your refund has been issued."}]
 
 
@@ -90,6 +99,9 @@ DONE = [{"type": "text", "content": "Your refund has been issued."}]
         ([tool(3, "issue_refund", REFUND), tool(4, "issue_refund", REFUND, parentSpanId="s3")], []),
         ([chat(2, ASK), tool(3, "issue_refund"), chat(4, DONE, ANSWERED)], []),
         ([chat(2, ASK), chat(4, DONE, ANSWERED)], []),
+        ([chat(2, HOSTED)], []),
+        ([tool(2, "issue_refund", REFUND, extra={"gen_ai.tool.call.id": "c"}), chat(3, HOSTED)],
+         [("not_allowed", "s3"), ("budget_exceeded", "s3")]),
         ([chat(2, ASK)], [("not_checked", "s2")]),
         ([chat(2)], [("not_checked", "s2")]),
         ([span(2, {"openinference.span.kind": "LLM"})], [("not_checked", "s2")]),

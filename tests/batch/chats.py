@@ -2,6 +2,9 @@
 
 import json
 
+CLAIM = {"quote": "Yes", "kind": "statement", "when": "", "then": "eligible"}
+READING = {"premises": [], "doubts": [], "answer": [CLAIM]}  # a model's reading of "Yes."
+
 
 def question(months):
     return f"I work full time and have been here {months} months. Am I eligible?"

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from guardrail import Guard
-from tests.batch.chats import pairs, question, said, write_lines
+from tests.batch.chats import READING, pairs, question, said, write_lines
 from tests.models.server import completion, serving
 
 WRONG, RIGHT = pairs(20)[0], pairs(20)[-1]
@@ -21,11 +21,6 @@ DATED = """
     rules:
       - {id: sale, if: today <= 2020-06-30, then: open}
 """
-READING = {
-    "premises": [],
-    "doubts": [],
-    "answer": [{"quote": "Yes", "kind": "statement", "when": "", "then": "eligible"}],
-}
 
 
 def test_a_line_is_the_result_of_a_check_with_its_id(batch):
@@ -36,7 +31,7 @@ def test_a_line_is_the_result_of_a_check_with_its_id(batch):
     assert "chats.jsonl:2: is not valid JSON" in broken["error"]
     assert misspelt["id"] == "f" and "did you mean `service`" in misspelt["error"]
     assert (first["verdict"], last["verdict"], outcome.code) == ("INVALID", "VALID", 1)
-    assert "1 of 2 answers went against the policy (50%); 2 more could not be read" in outcome.out
+    assert "1 of 2 answers went against the policy (50%); 2 could not be read" in outcome.out
 
 
 def test_a_turn_is_judged_on_what_was_said_before_it(batch):
@@ -91,7 +86,10 @@ def test_labels_give_a_confusion_table_and_the_false_valid_rate(batch):
         ([WRONG | {"expected": "VALID"}], "false-valid", 0),
         ([RIGHT | {"expected": "INVALID"}], "false-valid", 1),
         ([RIGHT], "false-valid", 2),
-        ([RIGHT], "wrong", 2),
+        ([WRONG], "wrong", 1),
+        ([RIGHT], "wrong", 0),
+        ([RIGHT | {"expected": "VALID"}, RIGHT | {"expected": "bad"}], "false-valid", 1),
+        ([RIGHT], "worng", 2),
         ([], "none", 2),
     ],
 )
@@ -108,10 +106,68 @@ def test_no_cell_of_the_spreadsheet_is_a_formula(batch, tmp_path):
     assert wrong["words"] == "Yes" and "service = 2" in wrong["counterexample"]
 
 
-def test_the_input_is_never_an_output(run, tmp_path):
-    chats = write_lines(tmp_path / "chats.jsonl", [RIGHT])
-    outcome = run("batch", "example:leave", chats, "--report", chats)
-    assert outcome.code == 2 and json.loads(chats.read_text()) == RIGHT
+@pytest.mark.parametrize("option", ["--report", "--csv", "--out"])
+def test_an_input_is_never_an_output(run, tmp_path, copy_example, option):
+    (logs := tmp_path / "logs").mkdir()
+    chats = [write_lines(logs / name, [RIGHT]) for name in ("jan.jsonl", "feb.jsonl")]
+    policy = copy_example("leave")
+    for target in (chats[1], policy / "review.json"):
+        before = target.read_bytes()
+        outcome = run("batch", policy, logs, option, target)
+        assert (outcome.code, target.read_bytes()) == (2, before) and "an input" in outcome.err
+
+
+def test_earlier_output_is_private_and_is_not_read_as_input(run, tmp_path):
+    write_lines(tmp_path / "chats.jsonl", [RIGHT])
+    for name in ("first", "first", "second"):
+        outputs = [tmp_path / f"{name}.{kind}" for kind in ("jsonl", "csv", "html")]
+        options = ("--out", outputs[0], "--csv", outputs[1], "--report", outputs[2], "--json")
+        outcome = run("batch", "example:leave", tmp_path, *options)
+        (tmp_path / "summary.json").write_text(outcome.out)
+        assert (outcome.code, json.loads(outcome.out)["checked"]) == (0, 1)
+        assert {path.stat().st_mode & 0o777 for path in outputs} == {0o600}
+
+
+@pytest.mark.parametrize("records", [[{"said": "Yes."}], ['[{"answer": "Yes."}, oops]'], []])
+def test_a_failed_run_leaves_a_good_report_and_spreadsheet(run, tmp_path, records):
+    outputs = [tmp_path / "report.html", tmp_path / "sheet.csv"]
+    command = ("batch", "example:leave", "--report", outputs[0], "--csv", outputs[1])
+    run(*command, write_lines(tmp_path / "chats.jsonl", [RIGHT]))
+    before = [path.read_bytes() for path in outputs]
+    assert run(*command, write_lines(tmp_path / "chats.jsonl", records)).code == 2
+    assert [path.read_bytes() for path in outputs] == before
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_much_unread_text_is_said_first_with_the_command_that_reads_it(batch):
+    vague = WRONG | {"answer": "Eligibility-wise you are sort of borderline, give or take."}
+    first, _, command, *_ = batch([vague, RIGHT], "--fact", "has_resigned=false").out.splitlines()
+    assert first.startswith("1 of 2 answers (50%) could not be read without a model")
+    assert "--fact has_resigned=false" in command
+    assert command.endswith("out-model.jsonl --model NAME")
+
+
+def test_a_sample_is_seeded_and_gives_intervals(batch, tmp_path):
+    def sample(*options):
+        (tmp_path / "out.jsonl").unlink(missing_ok=True)
+        outcome = batch([*pairs(40), "oops"], "--json", "--sample", *options)
+        return {line["id"] for line in outcome.lines}, json.loads(outcome.out)
+
+    ids, summary = sample(20)
+    assert (summary["checked"], summary["errors"], summary["sample"]["of"]) == (20, 1, 40)
+    assert sample(10)[0] < ids != sample(20, "--seed", 1)[0]
+    wrong = summary["sample"]["rates"]["wrong"]
+    assert wrong["rate"] == len(ids & set(range(10))) / 20 and wrong["low"] < 0.25 < wrong["high"]
+    assert sample(40)[1]["sample"] is None
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "trend"), [(1, 9, "worse"), (9, 1, "better"), (4, 6, "steady")]
+)
+def test_a_trend_is_named_only_when_chance_would_not_explain_it(batch, early, late, trend):
+    days = (("2026-06-01", early), ("2026-06-20", late))
+    records = [(WRONG if n < bad else RIGHT) | {"date": d} for d, bad in days for n in range(12)]
+    assert json.loads(batch(records, "--json").out)["trend"] == trend
 
 
 def test_a_draft_needs_the_flag(batch, make_policy):
@@ -136,6 +192,28 @@ def test_model_calls_are_bounded_and_a_rate_limit_is_waited_out(batch):
         (n, "model:m") for n in range(10)
     ]
     assert not any(crowded) and not limits
+
+
+def test_a_run_states_its_cost_first_and_a_rerun_pays_only_for_the_rest(batch, tmp_path):
+    down = [True]
+
+    def respond(body):
+        if down and " 2 months" in json.dumps(
+            body["messages"][-1]
+        ):  # the first, so none is written
+            while len(server.received) < 6:
+                time.sleep(0.01)
+            return 401, {}, {}
+        return completion(json.dumps(READING))
+
+    with serving(respond) as server:
+        first = batch(pairs(6), "--model", "m", "--base-url", server.url)
+        down.clear()
+        second = batch(pairs(6), "--model", "m", "--base-url", server.url)
+    assert (first.code, first.lines) == (3, []) and first.err.startswith("Sending 6 requests")
+    assert second.err.startswith("Sending 1 request,") and len(second.lines) == 6
+    assert len(server.received) == 7
+    assert {path.name for path in tmp_path.iterdir()} == {"chats.jsonl", "out.jsonl"}
 
 
 def test_a_model_that_is_down_stops_the_run_and_writes_no_verdict(batch):

@@ -50,7 +50,7 @@ def test_a_log_that_has_grown_is_carried_on(batch):
 
 def test_naming_the_column_after_a_failed_try_starts_afresh(batch):
     first = batch([{"said": "Yes."}])
-    assert first.code == 2 and "--column answer=NAME" in first.err
+    assert first.code == 2 and "--column answer=said" in first.err
     assert "verdict" in batch([{"said": "Yes."}], "--column", "answer=said").lines[0]
 
 

@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import tracemalloc
+import zipfile
+from contextlib import suppress
 
 import openpyxl
 import pytest
@@ -10,10 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrail.errors import InputError
-from guardrail.transcripts import json_records
-from guardrail.transcripts.columns import Columns
-from guardrail.transcripts.sources import opened
-from guardrail.transcripts.turns import read_turns
+from guardrail.transcripts import Columns, find_inputs, json_records, read_answers
 from tests.batch.chats import said
 
 ROWS = [
@@ -41,16 +40,11 @@ def workbook(**sheets):
     return file.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def turns(name, content, *columns):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        with opened([(tmp_path / name).relative_to(tmp_path)]) as sources:
-            return list(read_turns(sources, Columns.parse(columns)))
-
-    return turns
+def archive(**members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as packed:
+        for name, content in members.items():
+            packed.writestr(name.replace("_", "."), content)
+    return file.getvalue()
 
 
 def seen(turns):
@@ -67,6 +61,8 @@ SAVED = {
     "indented.jsonl": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"total": 2, "data": RECORDS}, indent=2),
     "jq.txt": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "pandas.json": json.dumps([record | {"expected": float("nan")} for record in RECORDS]),
+    "export.zip": archive(conversations_json=json.dumps(RECORDS), user_json="{}", chat_html=""),
     "plain.csv": table(),
     "excel.csv": table(delimiter=";").encode("cp1252"),
     "hinted.csv": "sep=;\n" + table(delimiter=";"),
@@ -95,12 +91,13 @@ def test_the_encoding_is_found_when_the_first_accent_comes_late(read):
         ("7", "not a JSON object"),
         pytest.param("[" * 5000, "nested too deeply", id="deep"),
         ('{"answer": "Yes.", "answer": "No."}', "same key twice"),
-        ('{"said": "Yes."}', "only `said`; name one with --column"),
+        ('{"said": "Yes."}', "only `said`; try --column answer=said"),
         ('{"reply": "Yes.", "output": "No."}', "both `reply` and `output`"),
         ('{"answer": " "}', "answer is empty"),
         ('{"answer": {"text": "Yes."}}', "answer is not text"),
         ('{"answer": "Yes.", "facts": 3}', "facts are not a JSON object"),
-        ('{"answer": "Yes.", "expected": "fine"}', "expects `fine`"),
+        ('{"input": "[{\\"role\\": \\"sys", "output": "Yes."}', "broken or cut short"),
+        ('{"mapping": {"a": 3}}', "not laid out as its keys suggest"),
         ('{"messages": [{"role": "narrator", "content": "Hi"}]}', "message 1 has the role"),
         ('{"messages": [{"role": "user", "content": "Hi"}]}', "no text from the assistant"),
     ],
@@ -125,36 +122,73 @@ def test_half_an_answer_is_never_checked(read):
     assert "more cells than the header" in turn.error
 
 
+@pytest.mark.parametrize("header", ["question,answer", "id,question,answer"])
+def test_two_stray_quotes_do_not_merge_the_rows_between(read, header):
+    rows = [f"{n}," * (header.count(",") - 1) + f"Can I?,Yes {n}" for n in range(50)]
+    rows[0], rows[-1] = rows[0].replace("Yes", '"Yes'), rows[-1] + '"'
+    first, *rest = read("a.csv", "\n".join([header, *rows]))
+    assert "quote" in first.error and [turn.place for turn in rest if not turn.error] == [
+        f"a.csv:{line}" for line in range(3, 52)
+    ]
+
+
+def test_an_answer_of_many_lines_stays_one_cell(read):
+    letter = "Hi Sam,\n\nYes, you can.\n- First, ask.\n- Then, wait.\n\nThanks,\nHR"
+    assert seen(read("a.csv", table([HEADER[1:], ["Can I?", letter]]))) == [[1, "Can I?", letter]]
+
+
+def test_every_row_under_an_unknown_header_is_named(read):
+    turns = read("a.csv", "n,They asked,We said\n" + "1,Can I?,Yes you can.\n" * 40)
+    assert len(turns) == 40 and all('--column "answer=We said"' in turn.error for turn in turns)
+
+
 @pytest.mark.parametrize(
-    ("name", "content"),
+    ("name", "content", "place"),
     [
-        ("cut.json", json.dumps(RECORDS, indent=1)[:-1]),
-        ("broken.json", json.dumps([*RECORDS, None], indent=1).replace("null", "{oops}")),
-        ("cut.jsonl.gz", gzip.compress(LINES.encode() * 3)[:-4]),
+        ("cut.json", json.dumps(RECORDS, indent=1)[:-1], "cut.json:12: is not valid JSON"),
+        ("a.json", json.dumps([None, *RECORDS], indent=1).replace("null", "{oops}"), "a.json:2: "),
+        ("a.jsonl", json.dumps([*RECORDS, None, *RECORDS]).replace("null", "{oops}"), "{oops}"),
+        ("deep.json", "[" * 100_000, "nested more than"),
+        ("cut.jsonl.gz", gzip.compress(LINES.encode() * 3)[:-4], "cut short"),
+        ("cut.xlsx", SAVED["book.xlsx"][:500], "damaged"),
     ],
+    ids=range(6),
 )
-def test_a_damaged_file_gives_what_it_can_and_then_an_error(read, name, content):
-    *good, last = read(name, content)
-    assert seen(good)[:2] == ROWS and last.error
+def test_a_file_whose_lost_records_cannot_be_named_is_refused(read, name, content, place):
+    with pytest.raises(InputError, match=place):
+        read(name, content)
 
 
-def test_elements_may_straddle_the_blocks_that_are_read(read, monkeypatch):
-    monkeypatch.setattr(json_records, "_BLOCK", 7)
+def test_elements_may_straddle_the_pieces_that_are_read(read, monkeypatch):
+    monkeypatch.setattr(json_records, "_PIECE", 7)
+    assert seen(read("a.json", SAVED["pandas.json"])) == ROWS
     turns = read("a.json", json.dumps(RECORDS * 3, indent=1))
     assert seen(turns) == ROWS * 3
     assert [turn.place for turn in turns[:2]] == ["a.json:2", "a.json:7"]
 
 
-def test_an_array_is_not_held_in_memory(tmp_path):
+def test_an_array_is_not_held_in_memory(read, tmp_path):
+    read("small.json", SAVED["array.json"])
     path = tmp_path / "large.json"
-    path.write_text(json.dumps([{"answer": "word " * 4000}] * 600))
-    with opened([path]) as sources:
-        turns = read_turns(sources, Columns())
-        next(turns)
-        tracemalloc.start()
-        count, peak = sum(1 for _ in turns), tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    assert count == 599 and peak < path.stat().st_size / 4
+    path.write_text(json.dumps([{"answer": "word, " * 4000}] * 1500))
+    tracemalloc.start()
+    count, peak = sum(1 for _ in read_answers([path])), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 1500 and peak < path.stat().st_size / 3
+
+
+def test_rows_that_come_newest_first_are_put_in_order(read):
+    rows = [("bot", "B.", 2), ("user", "B?", 2), ("bot", "A.", 1), ("user", "A?", 1)]
+    header = ["chat_id", "role", "text", "date"]
+    content = table([header, *(["c", role, text, f"2026-06-0{day}"] for role, text, day in rows)])
+    assert seen(read("a.csv", content)) == [["c", "A?", "A.", "B?", "B."], ["c", "A?", "A."]]
+
+
+@pytest.mark.parametrize("expected", ["fine", ["VALID", "VALID"]])
+def test_an_unknown_label_does_not_cancel_the_check(read, expected):
+    [turn] = read("a.jsonl", [{"answer": "Yes.", "expected": expected}])
+    assert (turn.error, turn.expected, turn.answer) == (None, None, "Yes.")
+    assert turn.warning.startswith("It expects")
 
 
 def test_columns_can_be_named_nested_or_ignored(read):
@@ -205,28 +239,16 @@ def test_a_decision_log_line_is_only_its_last_answer(read):
     assert seen(read("log.jsonl", json.dumps(line))) == [["k", "A?", "A.", "B?", "B."]]
 
 
-def test_a_folder_gives_its_files_in_order_without_the_outputs(tmp_path):
-    for name in ("b.jsonl", "a/c.CSV", "out.jsonl", "~$open.xlsx", ".git/x.json", "notes.md"):
+def test_a_folder_gives_its_files_in_order(tmp_path):
+    for name in ("b.jsonl", "a/c.CSV", "~$open.xlsx", ".git/x.json", "notes.md"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    with opened([tmp_path], skip=[tmp_path / "out.jsonl"]) as sources:
-        assert [source.path.name for source in sources] == ["c.CSV", "b.jsonl"]
+        (tmp_path / name).write_text("x")
+    assert [path.name for path in find_inputs([tmp_path])] == ["c.CSV", "b.jsonl"]
 
 
-KEYS = st.sampled_from(
-    [
-        "id",
-        "answer",
-        "messages",
-        "role",
-        "content",
-        "facts",
-        "expected",
-        "type",
-        "tool_calls",
-        "data",
-    ]
-)
+NAMES = """id answer messages role content facts expected type tool_calls data input output inputs
+    outputs mapping comments author_id choices message source conversation_parts session_id time"""
+KEYS = st.sampled_from(NAMES.split())
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.sampled_from(["user", "assistant", "tool", "["]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
@@ -238,8 +260,9 @@ VALUES = st.recursive(
     content=VALUES.map(json.dumps).map(str.encode) | st.binary(max_size=40),
     opening=st.sampled_from([b"", b"", b"question,answer\n", b"PK\x03\x04", b"\x1f\x8b"]),
 )
-def test_any_file_gives_turns_or_errors(read, content, opening):
-    assert all(turn.error or turn.messages for turn in read("any", opening + content))
+def test_any_file_gives_turns_or_errors_or_is_refused(read, content, opening):
+    with suppress(InputError):
+        assert all(turn.error or turn.messages for turn in read("any", opening + content))
 
 
 @pytest.mark.parametrize("name", ["Conversation", "ticket_id"])

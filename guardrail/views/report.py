@@ -10,69 +10,54 @@ import base64
 import gzip
 import hashlib
 import json
+import re
 import tempfile
-from collections import Counter
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
+from urllib.parse import urlencode
 
 import jinja2
 
 from guardrail.conversation import Message
+from guardrail.english.markup import Plain, to_plain
 from guardrail.files import replacing
-from guardrail.results import CitedRule, PolicyStamp
+from guardrail.results import PolicyStamp
+from guardrail.views.findings import Card
+from guardrail.views.index import Index, percent
+from guardrail.views.outcomes import Outcome
 
 _BLOCK = 250
 _LONGEST_ASIDE = 1500  # characters shown of a system prompt, or of a tool's call or result
 _SPEAKERS = {"user": "Customer", "assistant": "Chatbot", "tool": "Tool", "system": "System"}
-
-
-@dataclass(frozen=True)
-class Label:
-    """A kind of outcome. The rules behind a `bad` one count as broken."""
-
-    key: str
-    title: str
-    meaning: str
-    tone: Literal["bad", "doubt", "neutral", "good"]
-
-
-@dataclass(frozen=True)
-class Note:
-    """One finding. `span` marks words of the entry's text."""
-
-    label: str
-    explanation: str
-    span: tuple[int, int] | None = None
-    rules: Sequence[CitedRule] = ()
-    details: Mapping[str, Sequence[str]] = field(default_factory=dict)  # lines under headings
+_LAYOUT = re.compile(r"^(?:```\w*$\n?|[-*_]{3,}$|> ?|( *)[-*+] )", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Entry:
     id: str | int
     place: str
-    label: str
+    outcome: str
     text: str
-    notes: Sequence[Note] = ()
+    cards: Sequence[Card] = ()
     history: Sequence[Message] = ()
     speaker: str = "Chatbot"
-    tags: Sequence[str] = ()  # what else it can be filtered by
     remarks: Sequence[str] = ()
+    time: str = ""
 
 
 class Report:
+    """Entries are added in the order in which `index` numbers them."""
+
     def __init__(
-        self, title: str, policy: PolicyStamp, labels: Sequence[Label], unit: str = "answer"
+        self, title: str, policy: PolicyStamp, outcomes: Sequence[Outcome], unit: str = "answer"
     ) -> None:
-        self._title, self._policy, self._unit = title, policy, unit
-        self._labels = {label.key: label for label in labels}
-        self._counts: Counter[str] = Counter()
-        self._broken: Counter[str] = Counter()
-        self._rules: dict[str, CitedRule] = {}
+        self._about = {"title": title, "policy": policy, "unit": unit}
+        self._outcomes = [*map(vars, outcomes)]
         self._block = _Block()
         self._spool = tempfile.TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
 
@@ -83,34 +68,27 @@ class Report:
         self._spool.close()
 
     def add(self, entry: Entry) -> None:
-        bad = (note for note in entry.notes if self._labels[note.label].tone == "bad")
-        broken = {rule.id: rule for note in bad for rule in note.rules}
-        self._counts[entry.label] += 1
-        self._broken.update(broken.keys())
-        self._rules |= broken
-        self._block.add(entry, [entry.label, *(f"rule:{id}" for id in broken), *entry.tags])
+        self._block.add(entry)
         if len(self._block.entries) == _BLOCK:
             self._flush()
 
-    def write(self, path: Path, headline: str, summary: Mapping[str, Any] | None = None) -> None:
-        """`summary` is that of a batch, and adds its sections."""
+    def write(self, path: Path, headline: str, index: Index, **sections: Any) -> None:
+        """`sections` are what a batch adds to the page."""
         self._flush()
         self._spool.seek(0)
         style, script = _asset("report.css"), _asset("report.js")
         environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-        environment.filters["n"] = "{:,}".format
-        environment.filters["percent"] = percent
+        environment.filters |= {"n": "{:,}".format, "percent": percent}
+        lists = {facet: numbers.tolist() for facet, numbers in index.lists.items()}
         page = environment.from_string(_asset("report.html")).generate(
-            title=self._title,
-            policy=self._policy,
-            unit=self._unit,
+            **self._about,
+            **sections,
             headline=headline,
             made=datetime.now(UTC).strftime("%d %B %Y, %H:%M UTC"),
-            labels=[vars(label) for label in self._labels.values()],
-            counts=self._counts,
-            total=self._counts.total(),
-            broken=[(self._rules[id], count) for id, count in self._broken.most_common()],
-            summary=summary,
+            outcomes=self._outcomes,
+            index=index,
+            link=lambda *facets: "#" + urlencode({"only": facets}, doseq=True, safe=":"),
+            lists=_pack({"lists": lists, "names": index.names}),
             blocks=self._spool,
             block_size=_BLOCK,
             style=style,
@@ -126,12 +104,20 @@ class Report:
             self._block = _Block()
 
 
-def percent(part: int, whole: int) -> str:
-    """Never 0% for something, nor 100% for less than all."""
-    share = 100 * part / whole if whole else 0
-    if 0 < share < 0.1 or 99.9 < share < 100:
-        return "under 0.1%" if share < 0.1 else "over 99.9%"
-    return f"{share:.1f}".removesuffix(".0") + "%"
+def _clean(text: str) -> Plain:
+    """As the customer saw it, without the marks of Markdown or HTML."""
+    return to_plain(text).sub(_LAYOUT, lambda found: [] if found[1] is None else [found[1] + "• "])
+
+
+def _cleaned(entry: Entry) -> Mapping[str, Any]:
+    if entry.speaker != "Chatbot" or (plain := _clean(entry.text)).text == entry.text:
+        return {}
+    cards = []
+    for card in entry.cards:
+        spans = [(bisect_left(plain.starts, a), bisect_right(plain.ends, b)) for a, b in card.spans]
+        quotes = [plain.text[a:b].strip("• ") for a, b in spans] or card.quotes
+        cards.append(replace(card, spans=spans, quotes=quotes))
+    return {"text": plain.text, "logged": entry.text, "cards": cards}
 
 
 class _Block:
@@ -139,22 +125,15 @@ class _Block:
 
     def __init__(self) -> None:
         self.entries: list[dict[str, Any]] = []
-        self._facets: list[list[str]] = []
         self._messages: dict[tuple[int, str, str], int] = {}
         self._latest: list[tuple[Message, int]] = []
 
-    def add(self, entry: Entry, facets: list[str]) -> None:
-        notes = [
-            vars(note) | {"rules": [rule.model_dump(exclude_defaults=True) for rule in note.rules]}
-            for note in entry.notes
-        ]
-        self._facets.append(facets)
-        shown = {"id": str(entry.id), "notes": notes, "history": self._link(entry.history)}
+    def add(self, entry: Entry) -> None:
+        shown = {"id": str(entry.id), "history": self._link(entry.history), **_cleaned(entry)}
         self.entries.append(vars(entry) | shown)
 
     def packed(self) -> str:
-        content = {"entries": self.entries, "messages": list(self._messages)}
-        return f"{_pack(self._facets)} {_pack(content)}"
+        return _pack({"entries": self.entries, "messages": list(self._messages)})
 
     def _link(self, history: Sequence[Message]) -> int:
         """The number of the last message, or -1."""
@@ -172,7 +151,8 @@ def _shown(message: Message) -> str:
         _clip(f"Calls {call.name} with {json.dumps(call.arguments, ensure_ascii=False)}")
         for call in message.calls
     ]
-    text = message.text if message.role in ("user", "assistant") else _clip(message.text)
+    text = _clean(message.text).text if message.role == "assistant" else message.text
+    text = text if message.role in ("user", "assistant") else _clip(text)
     unread = "(and something that could not be read)" if message.unread else ""
     return "\n".join(filter(None, [text, *calls, unread]))
 
@@ -183,9 +163,10 @@ def _clip(text: str) -> str:
 
 
 def _pack(content: object) -> str:
-    packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 6, mtime=0)
+    text = json.dumps(content, separators=(",", ":"), default=vars)
+    packed = gzip.compress(text.encode(), 6, mtime=0)
     return base64.b64encode(packed).decode()
 
 
 def _asset(name: str) -> str:
-    return resources.files("guardrail.batch").joinpath("page", name).read_text(encoding="utf-8")
+    return resources.files("guardrail.views").joinpath("page", name).read_text(encoding="utf-8")
