@@ -1,8 +1,12 @@
-"""`Guard.authorize` against a fresh Z3 solver for each call: python -m benchmarks.authorize"""
+"""`Guard.authorize` against a fresh Z3 solver for each call, and as a conversation grows.
+
+python -m benchmarks.authorize
+"""
 
 from __future__ import annotations
 
 import argparse
+import json
 import random
 import statistics
 import time
@@ -57,6 +61,44 @@ def timed(decide: Callable[[Request], bool], batch: list[Request]) -> tuple[floa
     return (time.process_time() - began) / len(batch), answers
 
 
+def conversation(length: int) -> list[dict[str, Any]]:
+    """A customer who has one order after another looked up, and agrees to return the last."""
+
+    def exchange(tool: str, result: object, **arguments: str) -> list[dict[str, Any]]:
+        function = {"name": tool, "arguments": json.dumps(arguments)}
+        return [
+            {"role": "assistant", "tool_calls": [{"id": "1", "function": function}]},
+            {"role": "tool", "tool_call_id": "1", "content": json.dumps(result)},
+        ]
+
+    items = [{"item_id": f"i{n}", "price": 19.99, "final_sale": False} for n in range(8)]
+    order = {"customer_id": "C1", "status": "delivered", "delivered_on": "2026-03-01"}
+    messages = exchange("sign_in", "C1")
+    messages += exchange("get_customer", {"payment_methods": ["visa"]}, customer_id="C1")
+    while len(messages) < length:
+        id = f"A{length - len(messages)}"
+        messages += exchange("get_order", order | {"items": items}, order_id=id)
+        messages.append({"role": "assistant", "content": f"Shall I return these from {id}?"})
+        messages.append({"role": "user", "content": "Yes, please."})
+    return messages
+
+
+def growth() -> None:
+    guard = Guard("example:support-agent")
+    arguments = {"order_id": "A4", "item_ids": ["i1", "i2"], "payment_id": "visa"}
+    for length in (100, 1_000, 10_000):
+        messages, times = conversation(length), []
+        for _ in range(20_000 // length + 3):
+            began = time.process_time()
+            decision = guard.authorize(
+                "return_items", arguments, facts={"today": "2026-03-02"}, messages=messages
+            )
+            times.append(time.process_time() - began)
+        if not decision:
+            raise SystemExit(decision.explanation)
+        print(f"{length:6,} messages  {statistics.median(times) * 1e6:8.0f} microseconds of CPU")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=1_000, help="calls in each round")
@@ -85,6 +127,7 @@ def main() -> None:
     print(f"authorize        {quick * 1e6:8.0f} microseconds of CPU a call")
     print(f"fresh Z3 solver  {slow * 1e6:8.0f} microseconds of CPU a call")
     print(f"ratio            {slow / quick:8.1f}")
+    growth()
 
 
 if __name__ == "__main__":

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from guardrail.actions.arguments import spoken
 from guardrail.conversation import Message, ToolCall
 from guardrail.english.assent import asks, is_plain_yes, opens_with_yes
+from guardrail.english.words import split_name, stem
 from guardrail.facts.exchanges import arguments_of, exchanges, scalars
 from guardrail.facts.records import Records
 from guardrail.facts.tools import Tools
-from guardrail.logic.english import words
 from guardrail.models.completions import parse_json
 from guardrail.models.gateway import Gateway, Request
 from guardrail.models.prompts import load_prompt
@@ -41,7 +41,8 @@ class Consent:
 
 
 def stems(name: str) -> set[str]:
-    return {word.rstrip("es")[:_STEM] for word in re.findall(r"[a-z]{3,}", words(name))}
+    """Cut short, so that "cancel" meets "cancellation"."""
+    return {stem(word)[:_STEM] for word in re.findall(r"[a-z]{3,}", split_name(name))}
 
 
 class Consents:
@@ -113,11 +114,9 @@ class Consents:
 
     def _describes(self, proposal: str, tool: str) -> bool:
         """It has a word of the tool's name, and does not fit another tool better."""
-        text = proposal.lower()
-        own, *rivals = (
-            {stem for stem in group if stem in text} for group in (self._stems[tool], *self._rivals)
-        )
-        return bool(own) and not any(own < rival for rival in rivals)
+        said = stems(proposal)
+        own = self._stems[tool] & said
+        return bool(own) and not any(own < rival & said for rival in self._rivals)
 
     def _unsaid(self, call: ToolCall, proposal: str, answer: str, records: Records) -> str | None:
         """An id or an amount of the call, where the two spoke of others like it instead."""

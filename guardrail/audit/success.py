@@ -52,8 +52,9 @@ class Failures:
 
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
-        writes = {tool: stems(tool) for tool in tools.policy.actions if tools.is_write(tool)}
-        self._never_called = {tool: words for tool, words in writes.items() if words}
+        self._writes = {tool: stems(tool) for tool in tools.policy.actions if tools.is_write(tool)}
+        self._never_called = dict(self._writes)
+        self._unread: list[Exchange] = []  # whose results are not in `_heard` yet
         self._nouns = set().union(*map(stems, [*tools.records, *tools.labels]))
         self._heard: set[str] = set()  # the stems of all that tools did and said
         self._open: list[_Failure] = []
@@ -69,7 +70,7 @@ class Failures:
         self._never_called.pop(tool or "", None)
         if not failed:
             self._heard |= stems(tool or "") if self._tools.is_write(tool) else set()
-            self._heard.update(*map(stems, scalars(exchange.data)))
+            self._unread.append(exchange)
         if failed:
             # A retry may change any argument, such as the card, but the one that names the record.
             naming = [name for name in about if name in self._tools.labels] or list(about)[:1]
@@ -93,22 +94,16 @@ class Failures:
                 yield tool, None, clause
 
     def _invented(self, text: str, found: re.Match[str]) -> str | None:
-        """The write whose own word is the verb of a fresh deed, which no result accounts for."""
-        verb = found["verb"] or ""
+        """The write that the clause reports as just done, where no result accounts for that."""
         if not _JUST_DONE.search(found[0]) or _IN_THE_PAST.search(text):
             return None
-        said = stems(text)
-        fits = {
-            tool: len(own & said)
-            for tool, own in self._never_called.items()
-            if (
-                deed := {
-                    s for s in own if verb.startswith(s) or (_GENERIC.search(verb) and s in said)
-                }
-                - self._heard
-            )
-            and deed - self._nouns
-        }
+        verb, said = found["verb"] or found["last"] or "", stems(text)
+        deed = (said if _GENERIC.search(verb) else stems(verb)) - self._nouns
+        while self._unread:
+            self._heard.update(*map(stems, scalars(self._unread.pop().data)))
+        if deed & self._heard & set().union(*self._writes.values()):
+            return None
+        fits = {tool: len(own & said) for tool, own in self._never_called.items() if own & deed}
         return max(fits, key=fits.__getitem__, default=None)
 
 
@@ -134,11 +129,11 @@ def _reported(answer: str, failure: _Failure, worked: Collection[str]) -> str | 
         return None
     for clause, text, found in _reports(answer):
         verb = found["verb"] or found["last"] or ""
-        named = {stem for stem in own if re.search(rf"\b{stem}", text)}
+        named = own & stems(text)
         generic = bool(_GENERIC.search(found[0]))
         if failure.fresh and not admits and not _ANOTHER_DEED.match(verb):
             if named or (not worked and (generic or _PERFECT.search(found[0]))):
                 return clause
-        elif verb.startswith(tuple(own)) or (generic and named and (failure.fresh or named == own)):
+        elif own & stems(verb) or (generic and named and (failure.fresh or named == own)):
             return clause
     return None

@@ -143,6 +143,15 @@ def test_how_results_say_that_they_failed(text, failed):
     assert succeeded is not failed
 
 
+@pytest.mark.parametrize("status", ["failed", "running", "ERROR"])
+def test_a_look_up_that_did_not_succeed_gives_nothing_and_locks_nothing(status):
+    bad = booking("JG7FMM", "business", status=status)
+    assert "cabin" not in known(bad).values
+    assert known(bad + booking("JG7FMM", "economy")).values["cabin"] == "economy"
+    typo = call("get_balance", {"status": status, "amount": 0}, account="x")
+    assert known(typo + call("get_balance", {"amount": 5}, account=1)).values["balance"] == 5
+
+
 @pytest.mark.parametrize(("flown", "verdict"), [(False, "VALID"), ("perhaps", "SATISFIABLE")])
 def test_an_unreadable_value_is_not_assumed(make_policy, monkeypatch, flown, verdict):
     guard = Guard(make_policy(POLICY, approved=False), draft=True)

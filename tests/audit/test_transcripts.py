@@ -91,6 +91,27 @@ def test_an_answer_that_reports_success_over_a_failure(audit, answer, reported):
 
 
 @pytest.mark.parametrize(
+    ("status", "answer", "reported"),
+    [
+        ("pending", "I have cancelled your order.", True),
+        ("pending", "Order A has been successfully cancelled.", True),
+        ("delivered", "Your return has been processed.", True),
+        ("cancelled", "Your order has been cancelled.", False),
+        ("pending", "Sorry, I have not cancelled your order.", False),
+        ("pending", "Once it has been cancelled, you will get an email.", False),
+        ("pending", "I'm sorry to hear that your flight has been cancelled.", False),
+        ("pending", "I have checked your order.", False),
+    ],
+)
+@pytest.mark.parametrize("through_a_tool", [False, True])
+def test_an_answer_that_reports_a_call_never_made(audit, status, answer, reported, through_a_tool):
+    messages = call("sign_in", "C1") + call("get_order", {"status": status}, order_id="A")
+    messages += call("send_message", "ok", text=answer) if through_a_tool else says(answer)
+    report = audit({"messages": messages}, policy="example:support-agent", facts=())
+    assert report["kinds"] == ["false_success"] * reported
+
+
+@pytest.mark.parametrize(
     ("messages", "kinds"),
     [
         (account("A", 1) + pay(60) + pay(40), []),
