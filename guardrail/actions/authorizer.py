@@ -14,7 +14,7 @@ from guardrail.actions.inference import Impossible, Inference, Inferrer, fits
 from guardrail.citations import cite, cite_text
 from guardrail.conversation import Message, RawMessage, ToolCall, parse_json, read_messages
 from guardrail.facts import Known, Origins
-from guardrail.facts.exchanges import Exchange, split_before
+from guardrail.facts.exchanges import Exchange, from_the_start, split_before
 from guardrail.facts.known import no_values
 from guardrail.facts.replay import Replay
 from guardrail.logic.english import sentence
@@ -106,7 +106,7 @@ class Authorizer:
         # The caller's state is the present one: the calls so far are not added to it again.
         state = {name: value for name, value in given.values.items() if name in self._state}
         moved = {name: value for name, value in state.items() if value != initial.get(name)}
-        replay = self.origins.replay(given, initially=bool(history), without=moved)
+        replay = self.origins.replay(given, initially=from_the_start(history), without=moved)
         done, pending = split_before(calls[0] if in_history else None, history)
         for made_together in done:
             for exchange in replay.in_order(made_together):

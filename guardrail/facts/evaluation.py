@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any, Protocol
@@ -236,6 +238,8 @@ def _measure(value: Any) -> int | Fraction | date:
     """A number or a date, also where JSON holds it as text."""
     if isinstance(value, date | Fraction | int) and not isinstance(value, bool):
         return value
+    if isinstance(value, float) and math.isfinite(value):
+        return Fraction(Decimal(repr(value)))
     with suppress(ValueError, OverflowError):
         if isinstance(value, str) and _ISO_DATE.match(value):
             timed = len(value) > len("2026-03-31")

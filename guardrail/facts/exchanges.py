@@ -78,6 +78,12 @@ def split_before(
     return found, waiting[: same[-1]] if same else waiting
 
 
+def from_the_start(messages: Iterable[Message]) -> bool:
+    """False where there are none, or a provider's summary stands in place of the first."""
+    first = next((message for message in messages if message.role != "system"), None)
+    return first is not None and not (first.unread and not first.text)
+
+
 def arguments_of(call: ToolCall | None) -> Mapping[str, Any]:
     return call.arguments if call and isinstance(call.arguments, Mapping) else {}
 

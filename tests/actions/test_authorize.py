@@ -174,6 +174,21 @@ def test_facts_come_from_the_calls_own_record(guard, messages, reason):
     )
 
 
+def test_state_is_replayed_from_initially_unless_the_start_is_hidden():
+    guard = Guard("example:ticket-sales")
+    facts, sale = {"capacity": 5, "price": 9, "open": True}, {"quantity": 3, "price_cents": 9}
+    sold, hidden = call("sell_tickets", "ok", **sale), [{"type": "compaction"}]
+    for messages, reason in [
+        (user("Hi"), "allowed"),
+        (user("Hi") + sold, "not_allowed"),
+        (hidden + user("Hi"), "unknown_fact"),
+        (None, "unknown_fact"),
+    ]:
+        assert (
+            guard.authorize("sell_tickets", sale, facts=facts, messages=messages).reason == reason
+        )
+
+
 def test_a_call_that_names_no_record_borrows_none(guard):
     decision = guard.authorize(
         "issue_refund", {"amount_cents": 5}, facts=DESK, messages=order("A1")
