@@ -10,6 +10,7 @@ from guardrail.errors import GuardrailError, InputError, RepliesPending, Unavail
 
 if TYPE_CHECKING:
     from guardrail.actions.decisions import Confirmation, Decision
+    from guardrail.chat.report import Report, report_of
     from guardrail.guard import Guard
     from guardrail.results import Finding, Result, Verdict
 
@@ -21,15 +22,19 @@ __all__ = [
     "GuardrailError",
     "InputError",
     "RepliesPending",
+    "Report",
     "Result",
     "UnavailableError",
     "Verdict",
+    "report_of",
 ]
 
 # Imported on first use, so that `guardrail --help` does not wait for Z3 and pydantic.
 _LAZY = {
     "Confirmation": "actions.decisions",
     "Decision": "actions.decisions",
+    "Report": "chat.report",
+    "report_of": "chat.report",
     "Guard": "guard",
     "Finding": "results",
     "Result": "results",

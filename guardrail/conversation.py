@@ -33,7 +33,7 @@ _SILENT = (
     "compaction",
 )
 _MEDIA = ("image", "input_image", "image_url", "document", "input_file", "file", "input_audio")
-_CALLS = ("tool_use", "mcp_tool_use")
+_CALLS = ("tool_use", "mcp_tool_use", "server_tool_use")
 _RESULTS = ("tool_result", "mcp_tool_result")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -164,7 +164,9 @@ def _read(item: Mapping[str, Any]) -> list[Message]:
     if kind == "compaction":
         return [_UNSEEN]
     if kind and "role" not in item and str(kind) not in _ROLES:
-        return []  # reasoning, and the provider's own tools
+        # The provider's own tools go by their type. What is left, such as reasoning, says nothing.
+        hosted = ToolCall(_name(item.get("id")), str(kind), {})
+        return [Message("assistant", calls=(hosted,))] if str(kind).endswith("_call") else []
     role = role_of(item.get("role", kind))
     if role is None:
         raise ValueError(f"has the role {item.get('role')!r}, not user, assistant, tool or system")

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 from guardrail.actions.confirmation import confirm
 from guardrail.actions.decisions import Confirmation, Decision
-from guardrail.chat.handling import FALLBACK, ActionMap, Facts, FactSource, Handling
+from guardrail.chat.drivers import in_thread
+from guardrail.chat.handling import FALLBACK, ActionMap, Facts, FactSource, Handling, Observe
 from guardrail.conversation import RawMessage
 from guardrail.pipeline import Pipeline
 from guardrail.readings import ClaimKind
 from guardrail.results import PolicyStamp, Result
 from guardrail.translation.settings import ReaderSettings, TranslatorName
 
-if TYPE_CHECKING:
-    from openai import AsyncOpenAI, OpenAI
-
-Client = TypeVar("Client", bound="OpenAI | AsyncOpenAI")
+Client = TypeVar("Client")
 StrPath: TypeAlias = str | PathLike[str]
 
 
 class Guard:
     """Checks answers against one approved policy. Safe to share between threads.
 
-    `policy` is a folder, or `example:NAME`. Without `model`, answers are read on this machine by
-    the embedded translator. `draft` allows a policy that is not approved, and stamps each result.
+    `policy` is a folder, or `example:NAME`. Answers are read by `model`. Without one, `wrap` has
+    the chatbot's own model read them, and `check` the embedded translator; `translator="embedded"`
+    keeps both on this machine. `draft` allows a policy that is not approved, and marks results.
     """
 
     def __init__(
@@ -50,12 +49,12 @@ class Guard:
         reply_files = (replies,) if isinstance(replies, str | PathLike) else tuple(replies)
         files = (_path(cache), _path(requests), tuple(map(Path, reply_files)), _path(embedder))
         reader = ReaderSettings(translator, model, base_url, api_key, readings, timeout, *files)
-        self._pipeline = Pipeline(policy, reader, draft=draft)
+        self.pipeline = Pipeline(policy, reader, draft=draft)  # for integrations; not public API
 
     @property
     def policy(self) -> PolicyStamp:
         """The policy's name and digest, and whether it is approved."""
-        return self._pipeline.stamp
+        return self.pipeline.stamp
 
     def check(
         self,
@@ -73,7 +72,7 @@ class Guard:
         `facts` are trusted values of variables. A verdict is never an exception: InputError means
         bad input, and UnavailableError that the check could not be finished.
         """
-        return self._pipeline.check(
+        return self.pipeline.check(
             question, answer, messages=messages, facts=facts, claim=claim, when=when, kind=kind
         )
 
@@ -89,15 +88,20 @@ class Guard:
         kind: ClaimKind = "statement",
     ) -> Result:
         """`check`, without blocking the event loop."""
-        return await asyncio.to_thread(
-            self.check,
-            question,
-            answer,
-            messages=messages,
-            facts=facts,
-            claim=claim,
-            when=when,
-            kind=kind,
+        return cast(
+            Result,
+            await in_thread(
+                partial(
+                    self.check,
+                    question,
+                    answer,
+                    messages=messages,
+                    facts=facts,
+                    claim=claim,
+                    when=when,
+                    kind=kind,
+                )
+            ),
         )
 
     def wrap(
@@ -107,12 +111,12 @@ class Guard:
         facts: FactSource | None = None,
         on: ActionMap | None = None,
         strict: bool = False,
-        observe: bool = False,
+        observe: Observe = False,
         fallback: str = FALLBACK,
         rewrites: int = 2,
         log: StrPath | None = None,
     ) -> Client:
-        """A copy of an OpenAI client whose replies are checked, and rewritten or blocked.
+        """A copy of an OpenAI or Anthropic client whose replies are checked before delivery.
 
         `facts` is a mapping, or a function of the conversation's messages. Each reply has a
         `guardrail` attribute, with the result and the attempts.
@@ -122,10 +126,7 @@ class Guard:
         from guardrail.chat.wrapper import wrap
 
         handling = Handling(on, strict, observe, fallback, rewrites)
-        return wrap(
-            client,
-            Judge(self._pipeline, self._pipeline.policy, handling, DecisionLog(_path(log)), facts),
-        )
+        return wrap(client, Judge(self.pipeline, handling, DecisionLog(_path(log)), facts))
 
     def authorize(
         self,
@@ -140,13 +141,13 @@ class Guard:
         `messages` hold earlier tool results. Nothing is stored: commit the decision's `next_state`
         once the call has succeeded.
         """
-        return self._pipeline.authorize(tool, arguments, facts=facts, messages=messages)
+        return self.pipeline.authorize(tool, arguments, facts=facts, messages=messages)
 
     def confirm(
         self, tool: str | None, arguments: object = None, *, before: Facts, after: Facts
     ) -> Confirmation:
         """Compare the application's own records, before and after a call, with the policy."""
-        return confirm(self._pipeline.authorizer, tool, arguments, before, after)
+        return confirm(self.pipeline.authorizer, tool, arguments, before, after)
 
 
 def _path(path: StrPath | None) -> Path | None:

@@ -9,12 +9,18 @@ from guardrail.errors import Diagnostic, InputError
 from guardrail.results import Finding, Result, Verdict
 
 Action = Literal["pass", "rewrite", "block"]
+Observe: TypeAlias = bool | Literal["text"]
 Facts: TypeAlias = Mapping[str, object]
 FactSource: TypeAlias = Facts | Callable[[list[Any]], Facts | Awaitable[Facts | None] | None]
 # Not `Action`: within a union, type checkers take {"INVALID": "block"} for dict[str, str].
 ActionMap: TypeAlias = Mapping[str, str] | Mapping[Verdict, str]
 
 FALLBACK = "I'm sorry, I can't give you a reliable answer to that. Please ask a member of our team."
+# After a tool has changed something, the customer must not be left to think that nothing happened.
+FALLBACK_AFTER_WRITES = (
+    "I'm sorry, I can't confirm the details reliably. Your request may already have been carried "
+    "out, so please ask a member of our team to check before you try again."
+)
 MAX_REWRITES = 10
 
 _ACTIONS: tuple[Action, ...] = get_args(Action)
@@ -35,7 +41,7 @@ class Handling:
         self,
         on: ActionMap | None = None,
         strict: bool = False,
-        observe: bool = False,
+        observe: Observe = False,
         fallback: str = FALLBACK,
         rewrites: int = 2,
     ) -> None:
@@ -45,6 +51,9 @@ class Handling:
             raise InputError("the fallback must be text that is not empty")
         if not isinstance(rewrites, int) or not 0 <= rewrites <= MAX_REWRITES:
             raise InputError(f"the number of rewrites must be from 0 to {MAX_REWRITES}")
+        if observe not in (True, False, "text"):
+            raise InputError('`observe` must be True, False or "text"')
+        self.holds = observe is not True  # a reply is held back until it has been judged
         self._on = _USUAL | {_verdict(name): _action(word) for name, word in (on or {}).items()}
         self.strict, self.observe = strict, observe
         self.fallback, self.rewrites = fallback, rewrites

@@ -6,14 +6,25 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Any
 
-from guardrail.chat.handling import Action, Facts, FactSource, Handling, sternest
+from guardrail.actions.arguments import said_by
+from guardrail.chat.handling import (
+    FALLBACK,
+    FALLBACK_AFTER_WRITES,
+    Action,
+    Facts,
+    FactSource,
+    Handling,
+    sternest,
+)
 from guardrail.chat.log import DecisionLog, logger
-from guardrail.chat.report import Attempt, JudgedCall, Report
+from guardrail.chat.own_model import OwnModel
+from guardrail.chat.report import Attempt, JudgedCall, Report, Write
 from guardrail.chat.wire import Draft
-from guardrail.conversation import Message
+from guardrail.conversation import Conversation, Message
+from guardrail.english.markup import to_plain
 from guardrail.errors import Diagnostic, GuardrailError, InputError
+from guardrail.models.gateway import Gateway, Usage
 from guardrail.pipeline import Pipeline
-from guardrail.policy.model import Policy
 
 MAX_CALLS = 128
 
@@ -26,6 +37,8 @@ class Turn:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     messages: list[Any] = field(default_factory=list)  # as the application wrote them
     history: list[Message] = field(default_factory=list)
+    done: list[Message] = field(default_factory=list)  # the provider's own calls for this reply
+    reader: Gateway | None = None  # the chatbot's own model, where no reader is named
     facts: Facts = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
 
@@ -35,17 +48,20 @@ class Judge:
 
     def __init__(
         self,
-        checker: Pipeline,
-        policy: Policy,
+        pipeline: Pipeline,
         handling: Handling,
         log: DecisionLog,
         facts: FactSource | None = None,
     ) -> None:
-        if not checker.stamp.approved:
-            message = f"the policy `{policy.name}` is a draft, so it cannot guard a chatbot"
+        if not pipeline.stamp.approved:
+            message = (
+                f"the policy `{pipeline.policy.name}` is a draft, so it cannot guard a chatbot"
+            )
             raise InputError(Diagnostic(message, help="approve it with `guardrail review`"))
-        self.policy, self.handling, self.facts = policy, handling, facts
-        self._checker, self._log, self._origins = checker, log, checker.authorizer.origins
+        self.pipeline, self.policy = pipeline, pipeline.policy
+        self.handling, self.facts = handling, facts
+        self.own_model = None if pipeline.reader.named else OwnModel(pipeline.reader)
+        self._log, self._origins = log, pipeline.authorizer.origins
         if not callable(facts):
             self.merged(facts)
 
@@ -56,44 +72,84 @@ class Judge:
         return {name: value for facts in sources for name, value in (facts or {}).items()}
 
     def judge(self, turn: Turn, draft: Draft, choice: int, *, last: bool) -> Attempt:
-        result, calls = None, []
+        reader = turn.reader or self.pipeline.gateway
+        reader, answer = reader and reader.metered(), draft.text
+        found: dict[str, Any] = {"choice": choice}
+        text: Action = "pass"
         try:
-            answer = draft.text
+            answer = self._said(draft)
             if answer.strip():
-                result = self._checker.check(answer=answer, messages=turn.history, facts=turn.facts)
-            if self.policy.actions and draft.calls:
-                if len(draft.calls) > MAX_CALLS:
-                    raise InputError(f"the reply has more than {MAX_CALLS} tool calls")
-                decisions = self._checker.authorizer.authorize_all(
-                    draft.calls, turn.facts, turn.history
-                )
-                calls = [
-                    JudgedCall(tool=call.name, arguments=call.arguments, decision=decision)
-                    for call, decision in zip(draft.calls, decisions, strict=True)
-                ]
-        except Exception as error:  # whatever went wrong, the draft was not checked
-            return self.failed(turn, error, draft.text, choice)
-        action: Action = sternest(
-            "pass" if result is None else self.handling.of_result(result),
-            "pass" if all(call.decision.allowed for call in calls) else "rewrite",
-        )
+                conversation = Conversation((*turn.history, *turn.done), answer)
+                found["result"], _ = self.pipeline.examine(conversation, turn.facts, reader)
+                text = self.handling.of_result(found["result"])
+        except Exception as error:  # whatever went wrong, the text was not checked
+            found["error"], text = _why(turn, error), "block"
+        if self.handling.observe == "text":
+            found["observed"], text = text, "pass"
+        try:
+            found["calls"] = self._calls(turn, draft, reader)
+            calls: Action = "pass" if all(c.decision.allowed for c in found["calls"]) else "rewrite"
+        except Exception as error:
+            found["error"], calls = _why(turn, error), "block"
+        action = sternest(text, calls)
         action = "block" if last and action == "rewrite" else action
-        attempt = Attempt(choice=choice, answer=answer, action=action, result=result, calls=calls)
-        return self.record(turn, attempt)
+        usage = reader.usage if reader else Usage()
+        return self.record(turn, Attempt(answer=answer, action=action, usage=usage, **found))
 
-    def failed(self, turn: Turn, error: Exception, answer: str = "", choice: int = 0) -> Attempt:
-        expected = isinstance(error, GuardrailError)
-        why = str(error) if expected else f"{type(error).__name__}: {error}"
-        logger.warning("request %s was not checked: %s", turn.id, why)
-        attempt = Attempt(choice=choice, answer=answer, action="block", error=why)
-        return self.record(turn, attempt)
+    def _said(self, draft: Draft) -> str:
+        """All that the customer may be shown: the text, and what goes with it or through a tool."""
+        actions = ((self.policy.actions.get(call.name or ""), call) for call in draft.calls)
+        through = [
+            text for action, call in actions if action for text in said_by(action, call.arguments)
+        ]
+        texts = [text for text in (draft.text, *draft.beside, *through) if text.strip()]
+        return texts[0] if len(texts) == 1 else "\n\n".join(to_plain(text).text for text in texts)
+
+    def _calls(self, turn: Turn, draft: Draft, reader: Gateway | None) -> list[JudgedCall]:
+        if not self.policy.actions or not draft.calls:
+            return []
+        if len(draft.calls) > MAX_CALLS:
+            raise InputError(f"the reply has more than {MAX_CALLS} tool calls")
+        made = self.pipeline.authorizer.authorize_all(draft.calls, turn.facts, turn.history, reader)
+        return [
+            JudgedCall(tool=call.name, arguments=call.arguments, decision=decision)
+            for call, decision in zip(draft.calls, made, strict=True)
+        ]
+
+    def failed(self, turn: Turn, error: Exception, answer: str = "") -> Attempt:
+        return self.record(turn, Attempt(answer=answer, action="block", error=_why(turn, error)))
+
+    def writes(self, turn: Turn) -> list[Write]:
+        spoke = [n for n, message in enumerate(turn.history) if message.role == "user"]
+        outcomes = self._origins.outcomes([*turn.history[max(spoke, default=0) :], *turn.done])
+        return [
+            Write(tool=call.name, arguments=call.arguments, result=result.text)
+            for call, result, succeeded in outcomes
+            if succeeded and self._origins.is_write(call.name)
+        ]
+
+    def fallback(self, turn: Turn) -> str:
+        usual = self.handling.fallback == FALLBACK
+        return FALLBACK_AFTER_WRITES if usual and self.writes(turn) else self.handling.fallback
 
     def record(self, turn: Turn, attempt: Attempt) -> Attempt:
         turn.attempts.append(attempt)
-        stamp = self._checker.stamp
+        stamp = self.pipeline.stamp
         self._log.add(turn.id, stamp, turn.messages, turn.facts, attempt, enforced=turn.enforced)
         return attempt
 
     def report(self, turn: Turn) -> Report:
-        stamp = self._checker.stamp
-        return Report(id=turn.id, policy=stamp, enforced=turn.enforced, attempts=turn.attempts)
+        stamp = self.pipeline.stamp
+        return Report(
+            id=turn.id,
+            policy=stamp,
+            enforced=turn.enforced,
+            attempts=turn.attempts,
+            writes=self.writes(turn),
+        )
+
+
+def _why(turn: Turn, error: Exception) -> str:
+    why = str(error) if isinstance(error, GuardrailError) else f"{type(error).__name__}: {error}"
+    logger.warning("request %s was not checked: %s", turn.id, why)
+    return why

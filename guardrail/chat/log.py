@@ -13,7 +13,8 @@ from typing import Any, BinaryIO
 
 from guardrail.chat.report import Attempt
 from guardrail.chat.wire import encode
-from guardrail.errors import Diagnostic, InputError
+from guardrail.errors import InputError
+from guardrail.files import append_privately
 from guardrail.results import PolicyStamp
 
 logger = logging.getLogger("guardrail")
@@ -26,12 +27,7 @@ class DecisionLog:
         self._path = path and path.absolute()
         self._lock = threading.Lock()
         if self._path:
-            try:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                _open(self._path).close()
-            except OSError as error:
-                problem = Diagnostic(f"cannot be written: {error.strerror}", str(path))
-                raise InputError(problem) from error
+            append_privately(self._path).close()
 
     def add(
         self,
@@ -57,15 +53,10 @@ class DecisionLog:
             **attempt.model_dump(mode="json", exclude={"answer"}),
         }
         try:
-            with self._lock, _open(self._path) as file:
+            with self._lock, append_privately(self._path) as file:
                 file.write(_missing_newline(file) + encode(line) + b"\n")
-        except OSError as error:  # a full disk must not take the chatbot down with it
-            logger.error("the decision log %s lost a line: %s", self._path, error.strerror)
-
-
-def _open(path: Path) -> BinaryIO:
-    # Lines quote customers, so a new file is its owner's alone.
-    return open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600))
+        except (OSError, InputError) as error:  # a full disk must not take the chatbot down with it
+            logger.error("the decision log %s lost a line: %s", self._path, error)
 
 
 def _missing_newline(file: BinaryIO) -> bytes:

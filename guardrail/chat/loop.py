@@ -1,23 +1,25 @@
-"""The rewrite loop. The two clients and the proxy all drive this one."""
+"""The rewrite loop. The clients and the proxy all drive this one."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
 
 from guardrail.chat import wire
+from guardrail.chat.anthropic import Messages
 from guardrail.chat.completions import ChatCompletions
+from guardrail.chat.drivers import Json, Send, Steps
 from guardrail.chat.feedback import feedback
 from guardrail.chat.judge import Judge, Turn
 from guardrail.chat.report import Report
 from guardrail.chat.responses import Responses
-from guardrail.chat.steps import Json, Send, Steps
 from guardrail.chat.wire import Api, Draft, UpstreamError
 from guardrail.conversation import Conversation, read_messages
 from guardrail.errors import Diagnostic, InputError
 
-APIS: dict[str, Api] = {api.path: api for api in (ChatCompletions(), Responses())}
+APIS: dict[str, Api] = {api.path: api for api in (ChatCompletions(), Responses(), Messages())}
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,22 @@ class Options:
 class Exchange:
     """One request to the chatbot, through to the reply that may be delivered."""
 
-    def __init__(self, judge: Judge, api: Api, body: Json, options: Options) -> None:
+    def __init__(
+        self, judge: Judge, api: Api, body: Json, options: Options, send: Callable[[Send], bytes]
+    ) -> None:
+        """`send` blocks. It is how a check, in its own thread, reaches the chatbot's model."""
         if options.policy not in (None, judge.policy.name):
             message = f"the request names the policy `{options.policy}`"
             raise InputError(Diagnostic(message, help=f"this guard has `{judge.policy.name}`"))
         self._judge, self._api, self._body, self._facts = judge, api, body, options.facts
-        self._turn = Turn(enforced=not judge.handling.observe)
+        self._turn = Turn(enforced=judge.handling.holds)
+        self._send = send
         self._replies: list[Json] = []
         self.request = Send(api.path, body)
         self.streamed = bool(body.get("stream"))
 
     def enforce(self) -> Steps[Delivery]:
         """Nothing of a reply is released until all of it has arrived and passed."""
-        self._api.admit(self._body, bool(self._judge.policy.actions))
         yield from self._prepare()
         parts = []
         for choice, draft in enumerate(self._read((yield self.request))):
@@ -73,9 +78,9 @@ class Exchange:
         """Record what would have been done about a reply that goes out as it is. Never raises."""
         try:
             yield from self._prepare()
-            self._api.admit(self._body, bool(self._judge.policy.actions))
             last = self._judge.handling.rewrites == 0
             for choice, draft in enumerate(self._read(data)):
+                self._turn.done = read_messages(draft.done)
                 yield partial(self._judge.judge, self._turn, draft, choice, last=last)
         except Exception as error:
             yield partial(self._judge.failed, self._turn, error)
@@ -85,27 +90,37 @@ class Exchange:
         turn, source = self._turn, self._judge.facts
         messages = yield from self._api.history(self._body)
         turn.history, turn.messages = read_messages(messages), messages
+        self._api.admit(self._body, messages, bool(self._judge.policy.actions))
         Conversation(tuple(turn.history), "")  # refuses one that is too long, before it is paid for
         facts = (yield partial(source, turn.messages)) if callable(source) else source
         turn.facts = self._judge.merged(facts, self._facts)
 
     def _settle(self, choice: int, draft: Draft) -> Steps[Json]:
-        handling, body = self._judge.handling, self._body
+        handling, body, turn, first = self._judge.handling, self._body, self._turn, draft
+        turn.done = read_messages(first.done)
+
+        def delivered(part: Json) -> Json:
+            return (
+                self._api.after(first.done, part) if first.done and part is not first.part else part
+            )
+
         for left in range(handling.rewrites, -1, -1):
             # The note is not part of the turn's history, so it can never become a premise.
             attempt = yield partial(self._judge.judge, self._turn, draft, choice, last=not left)
             if attempt.action == "pass":
-                return draft.part
+                return delivered(draft.part)
             if attempt.action == "block":
                 break
-            body = self._api.continued(body, feedback(draft.text, attempt, handling))
+            # What the provider has run once must not be run again.
+            body = self._api.continued(body, feedback(attempt, handling, turn.done), not first.done)
             try:
                 draft = self._read((yield Send(self._api.path, body)))[0]
             except UpstreamError as error:  # its message may echo the request, draft and all
                 message = f"asking the chatbot for a rewrite failed with status {error.status}"
                 details = wire.only(error.details, ("type", "code"))
                 raise UpstreamError(message, error.status, details) from None
-        return self._api.fallback(self._body, self._replies[-1], handling.fallback)
+        text = self._judge.fallback(turn)
+        return delivered(self._api.fallback(self._body, self._replies[-1], text))
 
     def _read(self, data: bytes) -> list[Draft]:
         try:
@@ -115,6 +130,9 @@ class Exchange:
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError, InputError):
             drafts = []
         if not drafts:
-            raise UpstreamError("the chatbot's reply is incomplete, or not in OpenAI's format")
+            raise UpstreamError("the chatbot's reply is incomplete, or not in its API's format")
         self._replies.append(reply)
+        if (own := self._judge.own_model) and self._turn.reader is None:
+            model = str(self._body.get("model") or reply.get("model"))
+            self._turn.reader = own.over(self._api, model, self._send)
         return drafts

@@ -7,8 +7,10 @@ from typing import Any
 from pydantic import Field, model_serializer
 
 from guardrail.actions.decisions import Decision
+from guardrail.chat.drivers import Json
 from guardrail.chat.handling import Action, sternest
-from guardrail.chat.steps import Json
+from guardrail.errors import Diagnostic, InputError
+from guardrail.models.gateway import Usage
 from guardrail.results import PolicyStamp, Record, Result, Verdict
 
 
@@ -16,6 +18,14 @@ class JudgedCall(Record):
     tool: str | None
     arguments: Any
     decision: Decision
+
+
+class Write(Record):
+    """A call that may have changed something, and that succeeded."""
+
+    tool: str | None
+    arguments: Any
+    result: str
 
 
 class Attempt(Record):
@@ -27,36 +37,27 @@ class Attempt(Record):
     result: Result | None = None  # None where there was no text, or the check failed
     calls: list[JudgedCall] = Field(default_factory=list)
     error: str | None = None
+    observed: Action | None = None  # what its text would have got, where text is only observed
+    usage: Usage = Field(default_factory=Usage)  # the reader's
 
     @property
     def verdict(self) -> Verdict | None:
         return None if self.result is None else self.result.verdict
 
-    @property
-    def summary(self) -> Json:
-        """Codes and rule ids alone. Quotes, claims and explanations would repeat the answer."""
-        findings = [] if self.result is None else self.result.findings
-        decisions = [call.decision for call in self.calls]
-        reasons = [found.reason for found in findings] + [made.reason for made in decisions]
-        reasons += [] if self.error is None else ["check_failed"]
-        rules = [rule for found in findings for rule in found.rules]
-        rules += [rule for made in decisions for rule in made.rules]
-        return {
-            "choice": self.choice,
-            "verdict": self.verdict and self.verdict.value,
-            "action": self.action,
-            "reasons": list(dict.fromkeys(reasons)),
-            "rules": list(dict.fromkeys(rule.id for rule in rules)),
-        }
-
 
 class Report(Record):
-    """Its attributes hold everything. Serialized, it holds no word that was withheld."""
+    """Its attributes hold everything. Serialized, it holds nothing to keep from a customer."""
 
     id: str
     policy: PolicyStamp
     enforced: bool
     attempts: list[Attempt]
+    writes: list[Write] = Field(default_factory=list)  # since the customer last spoke
+
+    @property
+    def usage(self) -> Usage:
+        """What reading cost. The reply's own `usage` is the chatbot's alone."""
+        return sum((attempt.usage for attempt in self.attempts), Usage())
 
     @property
     def action(self) -> Action:
@@ -73,7 +74,14 @@ class Report(Record):
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"x-guardrail-verdict": self.verdict or "NONE", "x-guardrail-action": self.action}
+        values = {
+            "verdict": self.verdict or "NONE",
+            "action": self.action,
+            "writes": len(self.writes),
+            "input-tokens": self.usage.input_tokens,
+            "output-tokens": self.usage.output_tokens,
+        }
+        return {f"x-guardrail-{name}": str(value) for name, value in values.items()}
 
     @property
     def _deciding(self) -> Attempt:
@@ -86,14 +94,17 @@ class Report(Record):
 
     @model_serializer
     def public(self) -> Json:
-        result = self.result if self._deciding.action == "pass" or not self.enforced else None
         return {
-            "format": 1,
             "id": self.id,
             "verdict": self.verdict and self.verdict.value,
             "action": self.action,
-            "enforced": self.enforced,
             "policy": self.policy.model_dump(),
-            "result": None if result is None else result.model_dump(mode="json"),
-            "attempts": [attempt.summary for attempt in self.attempts],
         }
+
+
+def report_of(reply: object) -> Report:
+    """The report on a reply or a stream from a wrapped client: `reply.guardrail`, with its type."""
+    if not isinstance(report := getattr(reply, "guardrail", None), Report):
+        help = "pass what a wrapped client returned; an observed stream has one once it has ended"
+        raise InputError(Diagnostic("this reply has no report", help=help))
+    return report

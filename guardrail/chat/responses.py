@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from guardrail.chat import wire
+from guardrail.chat.drivers import Json, Send, Steps
 from guardrail.chat.feedback import without_feedback
-from guardrail.chat.steps import Json, Send, Steps
 from guardrail.chat.wire import Draft, UpstreamError, only
 from guardrail.conversation import ToolCall, read_messages
+from guardrail.english.markup import without_reasoning
 from guardrail.errors import InputError
+from guardrail.models.completions import Reply, reply_of
 
 MAX_FETCHES = 500  # requests made to read one stored conversation
 
@@ -26,7 +28,16 @@ _REPLY_KEYS = (
     "text", "truncation", "usage", "tool_usage", "user", "moderation", "background",
 )  # fmt: skip
 _WORDS = {"output_text": "text", "refusal": "refusal"}
-_NO_CALLS = ("message", "reasoning", "compaction")
+_NO_CALLS = (
+    "message", "reasoning", "compaction", "current_time_reminder", "reasoning_deadline",
+    "configuration_update", "additional_tools",
+)  # fmt: skip
+_OFFERS_TOOLS = ("additional_tools", "configuration_update", "tool_search_output")
+# The application has yet to act on these. Any other item is the provider's own, and has happened.
+_PENDING = (
+    "function_call", "custom_tool_call", "computer_call", "local_shell_call", "apply_patch_call",
+    "mcp_approval_request",
+)  # fmt: skip
 _ARGUMENTS = {
     "function_call": ("response.function_call_arguments", "arguments"),
     "custom_tool_call": ("response.custom_tool_call_input", "input"),
@@ -38,7 +49,7 @@ _UNSEEN = {"role": "user", "content": [{"type": "unseen"}]}
 class Responses:
     path = "/responses"
 
-    def admit(self, body: Json, has_actions: bool) -> None:
+    def admit(self, body: Json, history: Sequence[Any], has_actions: bool) -> None:
         if body.get("background"):
             raise wire.uncheckable("a `background` response")
         if body.get("conversation"):
@@ -48,11 +59,10 @@ class Responses:
             raise wire.uncheckable("the tokens in `top_logprobs`")
         if has_actions and body.get("prompt"):
             raise wire.uncheckable("the tools of a stored `prompt`", "send its text and tools")
-        tools = body.get("tools")
-        for tool in tools if has_actions and isinstance(tools, list) else ():
-            if (kind := _kind(tool)) not in ("function", "custom"):
-                help = "a policy with actions can authorize only function and custom tools"
-                raise wire.uncheckable(f"calls to a `{kind}` tool", help)
+        offers = [body, *(item for item in history if _kind(item) in _OFFERS_TOOLS)]
+        for kind in (kind for offer in offers for kind in _tools(offer)) if has_actions else ():
+            if kind not in ("function", "custom", "namespace"):
+                raise wire.unauthorizable(kind)
 
     def history(self, body: Json) -> Steps[list[Any]]:
         items = _input(body)
@@ -65,8 +75,7 @@ class Responses:
                 raise UpstreamError("the stored conversation cannot be read") from None
         prompt = body.get("prompt")
         templated = isinstance(prompt, dict) and prompt.get("variables")
-        unseen = templated or any(_kind(item) == "compaction" for item in items)
-        return [_UNSEEN, *items] if unseen else items
+        return [_UNSEEN, *items] if templated else items
 
     def join(self, data: bytes) -> Json:
         items = []
@@ -81,15 +90,36 @@ class Responses:
     def drafts(self, reply: Json) -> list[Draft]:
         if reply.get("status") not in (None, "completed", "incomplete"):
             raise wire.cut_short()
-        output = [_delivered(item) for item in reply["output"]]
+        goes_on = any(item["type"] in _PENDING for item in reply["output"])
+        output = [_delivered(item, goes_on) for item in reply["output"]]
         messages = [item["content"] for item in output if item["type"] == "message"]
         # Parts are joined as the SDK's `output_text` joins them.
         text = "\n\n".join("".join(p[_WORDS[p["type"]]] for p in parts) for parts in messages)
-        calls = tuple(_call(item) for item in output if item["type"] not in _NO_CALLS)
-        return [Draft(text, calls, {**only(reply, _REPLY_KEYS), "error": None, "output": output})]
+        notes = [note for parts in messages for p in parts for note in p.get("annotations") or ()]
+        used = [item for item in output if item["type"] not in _NO_CALLS]
+        # A shell call is the provider's own only where its output follows.
+        ran = {item.get("call_id") for item in used if item["type"].endswith("_output")}
+        hosted = [
+            item
+            for item in used
+            if item["type"] not in _PENDING
+            and (item["type"] != "shell_call" or item.get("call_id") in ran)
+        ]
+        # When such an item is sent back, the API wants the reasoning that came before it.
+        done = [
+            item for item in output if item in hosted or (hosted and item["type"] == "reasoning")
+        ]
+        part = {**only(reply, _REPLY_KEYS), "error": None, "output": output}
+        return [
+            Draft(text, tuple(map(_call, used)), part, wire.sources(wire.words_in(notes)), done)
+        ]
 
-    def continued(self, body: Json, messages: Sequence[Json]) -> Json:
-        return body | {"input": [*_input(body), *messages]}
+    def continued(self, body: Json, messages: Sequence[Json], tools: bool) -> Json:
+        return (
+            body
+            | ({} if tools else {"tool_choice": "none"})
+            | {"input": [*_input(body), *messages]}
+        )
 
     def fallback(self, body: Json, reply: Json, text: str) -> Json:
         settings = body.get("text")
@@ -101,6 +131,9 @@ class Responses:
         output = [item | {"status": "completed", "content": [part]}]
         ending = {"status": "completed", "incomplete_details": None, "error": None}
         return {**only(reply, _REPLY_KEYS), **ending, "output": output}
+
+    def after(self, done: Sequence[Json], part: Json) -> Json:
+        return part | {"output": [*done, *part["output"]]}
 
     def assemble(self, first: Json, parts: Sequence[Json]) -> Json:
         return parts[0]
@@ -114,6 +147,25 @@ class Responses:
             {"type": f"response.{reply.get('status') or 'completed'}", "response": reply},
         ]
         return wire.write_events(e | {"sequence_number": n} for n, e in enumerate(events))
+
+    def reading(self, body: Mapping[str, Any]) -> Json:
+        request = {"model": body["model"], "input": body["messages"], "store": False}
+        if format := body.get("response_format"):
+            request["text"] = {"format": {"type": format["type"], **format.get("json_schema", {})}}
+        return request
+
+    def read(self, reply: Json) -> Reply:
+        ending = "length" if reply.get("status") == "incomplete" else None
+        return reply_of(self.drafts(reply)[0].text, ending, reply.get("usage") or {})
+
+
+def _tools(offer: Json) -> Iterator[object]:
+    """The kind of each tool, inside namespaces and updates too."""
+    tools = offer.get("tools")
+    listed = [tools.get("tools"), tools.get("add")] if isinstance(tools, dict) else [tools]
+    for tool in (tool for each in listed for tool in wire.objects(each)):
+        yield tool.get("type")
+        yield from _tools(tool)
 
 
 def _kind(item: object) -> object:
@@ -157,15 +209,18 @@ def _stored(response_id: object) -> Steps[list[Json]]:
     return list({item.get("id") or id(item): item for item in oldest_first}.values())
 
 
-def _delivered(item: Json) -> Json:
-    if item["type"] == "reasoning":  # a later request needs its id, but its words are unchecked
-        return {**only(item, ("type", "id", "status", "encrypted_content")), "summary": []}
+def _delivered(item: Json, goes_on: bool) -> Json:
+    if item["type"] == "reasoning":  # its words are unchecked, but a tool loop may need them back
+        kept = ("type", "id", "status", "encrypted_content", *["content"] * goes_on)
+        return {**only(item, kept), "summary": []}
     if item["type"] != "message":
-        if any(item.get(key) for key in ("content", "text", "transcript")):
+        worded = any(item.get(key) for key in ("content", "text", "transcript"))
+        if worded and item["type"] not in _NO_CALLS:
             raise UpstreamError("the chatbot's reply holds words in an item that cannot be checked")
         return item
     parts = [
-        only(part, ("type", _WORDS[part["type"]], "annotations"))
+        only(part, ("type", "annotations"))
+        | {_WORDS[part["type"]]: without_reasoning(part[_WORDS[part["type"]]])}
         for part in item["content"]
         if part["type"] in _WORDS
     ]

@@ -1,4 +1,4 @@
-"""What OpenAI's two APIs have in common: JSON, event streams and errors."""
+"""What the providers' APIs have in common: JSON, event streams and errors."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 from pydantic_core import from_json
 
-from guardrail.chat.steps import Json, Steps
+from guardrail.chat.drivers import Json, Steps
 from guardrail.conversation import ToolCall
 from guardrail.errors import Diagnostic, InputError, UnavailableError
-from guardrail.models.completions import error_message, parse_json
+from guardrail.models.completions import Reply, error_message, parse_json
 
 DONE = b"[DONE]"
 
@@ -24,32 +24,42 @@ class Draft:
 
     text: str
     calls: tuple[ToolCall, ...]
-    part: Json  # what is delivered if it passes: it holds no words of the model's but those above
+    part: Json  # what is delivered if it passes
+    beside: Sequence[str] = ()  # other words in it that a customer may be shown
+    done: Sequence[Json] = ()  # the calls that the provider has already run, as messages
 
 
 class Api(Protocol):
     path: str
 
-    def admit(self, body: Json, has_actions: bool) -> None:
-        """Raises InputError for a request whose reply could not be checked."""
-
     def history(self, body: Json) -> Steps[list[Any]]: ...
+
+    def admit(self, body: Json, history: Sequence[Any], has_actions: bool) -> None:
+        """Raises InputError for a request whose reply could not be checked."""
 
     def join(self, data: bytes) -> Json:
         """A whole reply from its event stream."""
 
     def drafts(self, reply: Json) -> list[Draft]: ...
 
-    def continued(self, body: Json, messages: Sequence[Json]) -> Json:
+    def continued(self, body: Json, messages: Sequence[Json], tools: bool) -> Json:
         """The request for one more reply, after these further messages."""
 
     def fallback(self, body: Json, reply: Json, text: str) -> Json:
         """The part that stands in for a blocked draft."""
 
+    def after(self, done: Sequence[Json], part: Json) -> Json:
+        """The part, with the calls that the provider ran for an earlier draft."""
+
     def assemble(self, first: Json, parts: Sequence[Json]) -> Json: ...
 
     def split(self, reply: Json) -> bytes:
         """The event stream of a whole reply."""
+
+    def reading(self, body: Mapping[str, Any]) -> Json:
+        """A reader's Chat Completions request, in this API's terms."""
+
+    def read(self, reply: Json) -> Reply: ...
 
 
 class UpstreamError(UnavailableError):
@@ -63,6 +73,7 @@ class UpstreamError(UnavailableError):
     def of(cls, status: int, data: bytes) -> UpstreamError:
         """Only OpenAI's own keys are kept: some providers put the failed generation in another."""
         body = parse_json(data)
+        body = body[0] if isinstance(body, list) and body else body
         error = body.get("error", body) if isinstance(body, dict) else None
         fields = error if isinstance(error, dict) else {"message": error}
         message = fields.get("message")
@@ -86,6 +97,33 @@ def cut_short() -> UpstreamError:
 
 def uncheckable(what: str, help: str = "leave it out") -> InputError:
     return InputError(Diagnostic(f"the guard cannot check {what}", help=help))
+
+
+def unauthorizable(kind: object) -> InputError:
+    help = "a policy with actions can authorize only the tools that the application runs"
+    return uncheckable(f"calls to a `{kind}` tool", help)
+
+
+def messages_of(body: Json) -> list[Any]:
+    if not isinstance(messages := body.get("messages"), list) or not messages:
+        raise InputError("`messages` must be a list that holds at least one message")
+    return messages
+
+
+def objects(items: object) -> list[Json]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def words_in(annotations: Iterable[Json]) -> Iterator[object]:
+    """All but what names a place. A title, for one, is shown beside the answer."""
+    for note in annotations:
+        for key, value in note.items():
+            if key not in ("type", "url", "filename") and not key.endswith(("_id", "index")):
+                yield str(value or "")
+
+
+def sources(titles: Iterable[object]) -> list[str]:
+    return [f"Source: {title}" for title in dict.fromkeys(titles) if title]
 
 
 def read_object(data: bytes) -> Json:

@@ -16,8 +16,8 @@ PolicyName = Annotated[str, Argument(metavar="POLICY", help="A policy folder, or
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Draft = Annotated[bool, Option("--draft", help="Allow a policy that is not approved.")]
 Translator = Annotated[
-    Literal["embedded", "model"] | None,
-    Option("--translator", help="Who reads answers. embedded sends text nowhere."),
+    Literal["embedded"] | None,
+    Option("--translator", help="Read answers on this machine, with no model."),
 ]
 Embedder = Annotated[
     Path | None, Option("--embedder", metavar="DIR", help="Load the embedder from this folder.")

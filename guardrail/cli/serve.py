@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from guardrail.pipeline import Pipeline
     from guardrail.translation.settings import ReaderSettings
 
-_MODEL_THREADS = 32  # they mostly wait for the model; the embedded translator computes
-
 
 @options.with_reader(without=("requests", "replies"))
 def serve(
@@ -42,6 +40,9 @@ def serve(
     observe: Annotated[
         bool, Option("--observe", help="Change no reply; only record the verdicts.")
     ] = False,
+    observe_text: Annotated[
+        bool, Option("--observe-text", help="Enforce tool calls; only record verdicts on text.")
+    ] = False,
     fallback: Annotated[
         str | None, Option(metavar="TEXT", help="Say this in place of a blocked answer.")
     ] = None,
@@ -59,7 +60,8 @@ def serve(
 
     Callers must send the key in GUARDRAIL_API_KEY, if that is set. The upstream is sent the key in
     GUARDRAIL_UPSTREAM_KEY or, where neither is set, the caller's own. --timeout covers the
-    upstream too. --model and --base-url name the model that reads answers, not the chatbot.
+    upstream too. The chatbot's own model reads its answers, unless --model or --translator says
+    otherwise.
     """
     from guardrail.chat.handling import FALLBACK, Handling
     from guardrail.chat.log import DecisionLog
@@ -70,7 +72,9 @@ def serve(
     from guardrail.server.upstream import Upstream
 
     text = FALLBACK if fallback is None else fallback
-    handling = Handling(_actions(on or []), strict, observe, text, rewrites)
+    handling = Handling(
+        _actions(on or []), strict, observe or (observe_text and "text") or False, text, rewrites
+    )
     key, chatbot = running.secret("GUARDRAIL_API_KEY"), None
     if upstream is not None:
         its_key = running.secret("GUARDRAIL_UPSTREAM_KEY")
@@ -87,7 +91,9 @@ def serve(
 
     with running.listen(host, port, keyed=key is not None) as listener:
         pipelines = _by_name(policies, load)
-        threads = _MODEL_THREADS if reader.model else os.cpu_count() or 1
+        # A check mostly waits for its model; the embedded translator computes.
+        waits = reader.model or (chatbot and not reader.named)
+        threads = queue if waits else os.cpu_count() or 1
         app = build_app(
             pipelines, handling, DecisionLog(log), chatbot, key=key, capacity=queue, threads=threads
         )

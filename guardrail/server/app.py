@@ -34,7 +34,7 @@ _APPLY = "/guardrail/{name:path}/version/{version}/apply"  # an ARN holds a slas
 
 
 def build_app(
-    guards: Mapping[str, Pipeline],
+    pipelines: Mapping[str, Pipeline],
     handling: Handling,
     log: DecisionLog,
     upstream: Upstream | None,
@@ -45,7 +45,7 @@ def build_app(
 ) -> Starlette:
     gate = Gate(key, capacity)
     metrics = Metrics(lambda: gate.held)
-    policies = Policies(guards, handling, log, metrics, threads)
+    policies = Policies(pipelines, handling, log, metrics, threads)
     proxy = Proxy(policies, upstream, metrics)
 
     async def health(request: Request) -> Response:
@@ -108,19 +108,19 @@ class _Endpoint:
 
 async def _check(policies: Policies, request: Request) -> Response:
     record = await read_body(request)
-    served = policies.named(record.get("policy"))
-    result = await policies.in_thread(partial(policies.check, served, record))
+    judge = policies.named(record.get("policy"))
+    result = await policies.in_thread(partial(policies.check, judge, record))
     body = wire.only(record, ["id"]) | result.model_dump(mode="json")
     return _json(body, headers={"x-guardrail-verdict": result.verdict})
 
 
 async def _apply(policies: Policies, request: Request) -> Response:
     began = time.perf_counter()
-    served = policies.named(request.path_params["name"].rpartition(":guardrail/")[2])
+    judge = policies.named(request.path_params["name"].rpartition(":guardrail/")[2])
     if (record := bedrock.read_request(await read_body(request))) is None:
         return _json(bedrock.write_unchecked())
-    result = await policies.in_thread(partial(policies.check, served, record))
-    vocabulary, seconds = served.judge.policy.variables, time.perf_counter() - began
+    result = await policies.in_thread(partial(policies.check, judge, record))
+    vocabulary, seconds = judge.policy.variables, time.perf_counter() - began
     body = bedrock.write_response(result, vocabulary, record["answer"], seconds)
     return _json(body, headers={"x-guardrail-verdict": result.verdict})
 
@@ -133,7 +133,7 @@ async def _no_route(request: Request, error: Exception) -> Response:
     elif path in (*APIS, "/models"):
         advice = "end the client's base URL with /v1"
     elif path.startswith("/v1/"):
-        advice = "only chat completions, responses and models go through this server"
+        advice = "only chat completions, responses, messages and models go through this server"
     else:
         advice = "see /openapi.json"
     message = f"there is no route {request.method} {path[:200]}; {advice}"
@@ -141,8 +141,9 @@ async def _no_route(request: Request, error: Exception) -> Response:
 
 
 def _failure(request: Request, error: Exception) -> Response:
+    marked = {"type": "error"} if request.url.path == "/v1/messages" else {}  # Anthropic's shape
     if isinstance(error, wire.UpstreamError):
-        return _json(error.body, error.status)
+        return _json(error.body | marked, error.status)
     if isinstance(error, InputError):
         error = Refusal(400, str(error))
     elif not isinstance(error, Refusal):
@@ -153,7 +154,7 @@ def _failure(request: Request, error: Exception) -> Response:
         headers = {**error.headers, "x-amzn-errortype": kind}
         return _json({"message": str(error)}, error.status, headers)
     kind = "server_error" if error.status >= 500 else "invalid_request_error"
-    return _json(wire.error_body(str(error), kind), error.status, error.headers)
+    return _json(wire.error_body(str(error), kind) | marked, error.status, error.headers)
 
 
 def _json(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

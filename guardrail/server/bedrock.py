@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
-from guardrail.chat.steps import Json
+from guardrail.chat.drivers import Json
 from guardrail.errors import InputError
 from guardrail.logic.smtlib import Writer, lower
 from guardrail.logic.tree import Formula, equals, implies
@@ -49,7 +49,10 @@ def read_request(body: Json) -> Json | None:
         return None
     if not texts["guard_content"]:
         raise InputError("there is no answer: give a block the qualifier `guard_content`")
-    messages = [{"role": "user", "content": text} for text in texts["query"]]
+    # A grounding source is the caller's own context: it gives facts, as a tool's result does.
+    context = {"role": "tool", "name": "grounding_source"}
+    messages = [context | {"content": text} for text in texts["grounding_source"]]
+    messages += [{"role": "user", "content": text} for text in texts["query"]]
     return {"messages": messages, "answer": "\n\n".join(texts["guard_content"])}
 
 
@@ -97,7 +100,11 @@ class _Findings:
             return {"tooComplex": {}}
         if finding.verdict is Verdict.TRANSLATION_AMBIGUOUS:
             return {"translationAmbiguous": self._ambiguity(finding)}
-        premises = [p for p in self._result.premises if p not in finding.set_aside]
+        premises = [
+            p
+            for p in self._result.premises
+            if p not in finding.set_aside and p.about in (None, finding.about)
+        ]
         claims = [finding.claim] if finding.claim else []
         found: Json = {"translation": self._translation(premises, claims) | {"confidence": 1.0}}
         policy = self._result.policy
@@ -126,10 +133,13 @@ class _Findings:
     def _translation(
         self, premises: Iterable[ListedPremise], claims: Iterable[ListedClaim]
     ) -> Json:
-        unread = (f.quote for f in self._result.findings if f.reason == "outside")
+        unread = (f.quote for f in self._result.findings if f.reason in ("outside", "unsupported"))
         return {
             "premises": [self._premise(premise) for premise in premises],
-            "claims": [self._listed(claim.text, claim.then, claim.when) for claim in claims],
+            "claims": [
+                self._listed(claim.text, claim.then, claim.when if claim.kind != "meets" else None)
+                for claim in claims
+            ],
             "untranslatedPremises": [],
             "untranslatedClaims": [{"text": text} for text in unread],
         }

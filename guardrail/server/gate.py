@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from starlette.requests import ClientDisconnect, Request
 
-from guardrail.chat.steps import Json
+from guardrail.chat.drivers import Json
 from guardrail.chat.wire import read_object
 from guardrail.errors import Diagnostic, GuardrailError
 
@@ -41,7 +41,8 @@ class Gate:
             return
         scheme, _, token = headers.get("authorization", "").partition(" ")
         # boto3 signs its requests, but sends a session token as it is.
-        offered = token if scheme.lower() == "bearer" else headers.get("x-amz-security-token", "")
+        other = headers.get("x-api-key") or headers.get("x-amz-security-token", "")
+        offered = token if scheme.lower() == "bearer" else other
         if not hmac.compare_digest(offered.strip().encode(), self._key.encode()):
             help = "send it as a bearer token or, from boto3, as `aws_session_token`"
             problem = Diagnostic("the API key is missing or wrong", help=help)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guardrail.chat.steps import Json
+from guardrail.chat.drivers import Json
 from guardrail.results import Result
 
 _TEXT, _OBJECT = {"type": "string"}, {"type": "object"}
@@ -59,6 +59,9 @@ def _paths() -> Json:
         "/v1/responses": _proxied(
             "OpenAI's Responses, checked", _object(model=_TEXT, input={}, guardrail=options)
         ),
+        "/v1/messages": _proxied(
+            "Anthropic's Messages, checked", _object(model=_TEXT, messages=_LIST, guardrail=options)
+        ),
         "/v1/models": _get("The upstream's models"),
         "/guardrail/{name}/version/{version}/apply": apply,
         "/health": _get("Whether the server is up", security=[]),
@@ -69,20 +72,8 @@ def _paths() -> Json:
 
 def _report() -> Json:
     verdict = {"anyOf": [_ref("Verdict"), {"type": "null"}]}
-    action, names = {"enum": ["pass", "rewrite", "block"]}, {"type": "array", "items": _TEXT}
-    attempt = _object(
-        choice={"type": "integer"}, verdict=verdict, action=action, reasons=names, rules=names
-    )
-    return _object(
-        format={"const": 1},
-        id=_TEXT,
-        verdict=verdict,
-        action=action,
-        enforced={"type": "boolean"},
-        policy=_ref("PolicyStamp"),
-        result={"anyOf": [_ref("Result"), {"type": "null"}]},
-        attempts={"type": "array", "items": attempt},
-    )
+    action = {"enum": ["pass", "rewrite", "block"]}
+    return _object(id=_TEXT, verdict=verdict, action=action, policy=_ref("PolicyStamp"))
 
 
 def _proxied(summary: str, body: Json) -> Json:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any
 
+from guardrail.chat.drivers import Json, Work
 from guardrail.chat.handling import Handling
 from guardrail.chat.judge import Judge, Turn
 from guardrail.chat.log import DecisionLog
 from guardrail.chat.report import Attempt
-from guardrail.chat.steps import Json, Work
 from guardrail.chat.wire import only
 from guardrail.conversation import read_messages
 from guardrail.errors import Diagnostic, InputError, UnavailableError, suggest
@@ -25,29 +24,20 @@ _ARGUMENTS = ("question", "answer", "messages", "facts")
 _RECORD_KEYS = (*_ARGUMENTS, "policy")
 
 
-@dataclass(frozen=True)
-class Served:
-    guard: Pipeline
-    judge: Judge
-
-
 class Policies:
     def __init__(
         self,
-        guards: Mapping[str, Pipeline],
+        pipelines: Mapping[str, Pipeline],
         handling: Handling,
         log: DecisionLog,
         metrics: Metrics,
         threads: int,
     ) -> None:
-        self.served = {
-            name: Served(guard, Judge(guard, guard.policy, handling, log))
-            for name, guard in guards.items()
-        }
+        self.served = {name: Judge(pipeline, handling, log) for name, pipeline in pipelines.items()}
         self._metrics = metrics
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="guardrail-check")
 
-    def named(self, name: object) -> Served:
+    def named(self, name: object) -> Judge:
         if name is None and len(self.served) == 1:
             return next(iter(self.served.values()))
         if isinstance(name, str) and name in self.served:
@@ -60,25 +50,25 @@ class Policies:
     def in_thread(self, work: Work) -> asyncio.Future[Any]:
         return asyncio.get_running_loop().run_in_executor(self._pool, work)
 
-    def check(self, served: Served, record: Json) -> Result:
+    def check(self, judge: Judge, record: Json) -> Result:
         """Check a batch record, and log it. This blocks."""
         _refuse_misspelling(record)
         given = only(record, _ARGUMENTS)
         if record.get("answer") is None and record.get("messages") is None:
             help = "send `question` and `answer`, or `messages`"
             raise InputError(Diagnostic("there is nothing to check", help=help))
-        name = served.judge.policy.name
+        name = judge.policy.name
         try:
-            result = served.guard.check(**given)
+            result = judge.pipeline.check(**given)
         except UnavailableError as error:
             turn, answer = _turn(record)
-            self._metrics.attempt(name, served.judge.failed(turn, error, answer))
+            self._metrics.attempt(name, judge.failed(turn, error, answer))
             message = "the check could not be finished; the server's own log says why"
             raise Refusal(503, message) from None
         turn, answer = _turn(record)
-        action = served.judge.handling.of_result(result)
+        action = judge.handling.of_result(result)
         attempt = Attempt(answer=answer, action=action, result=result)
-        self._metrics.attempt(name, served.judge.record(turn, attempt))
+        self._metrics.attempt(name, judge.record(turn, attempt))
         return result
 
 

@@ -1,4 +1,4 @@
-"""OpenAI's routes, answered by the upstream chatbot and held to a policy."""
+"""OpenAI's and Anthropic's routes, answered by the upstream chatbot and held to a policy."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from guardrail.chat import wire
+from guardrail.chat.drivers import Send, arun, blocking
 from guardrail.chat.loop import APIS, Exchange, Options
 from guardrail.chat.report import Report
-from guardrail.chat.steps import Send, arun
 from guardrail.models.completions import parse_json
 from guardrail.server.gate import Refusal, read_body
 from guardrail.server.metrics import Metrics
@@ -37,19 +37,20 @@ class Proxy:
     async def generate(self, request: Request) -> Response:
         upstream, body = self._upstream, await read_body(request)
         options = Options.take(body)
-        judge = self._policies.named(options.policy).judge
+        judge = self._policies.named(options.policy)
         api = APIS[request.url.path.removeprefix("/v1")]
-        exchange = Exchange(judge, api, body, Options(facts=options.facts))
 
         async def send(step: Send) -> bytes:
             return await upstream.read(await self._open(request, step))
+
+        exchange = Exchange(judge, api, body, Options(facts=options.facts), blocking(send))
 
         async def observe(data: bytes) -> Report:
             report = await arun(exchange.observe(data), send, self._policies.in_thread)
             self._metrics.reply(report)
             return report
 
-        if not judge.handling.observe:
+        if judge.handling.holds:
             delivery = await arun(exchange.enforce(), send, self._policies.in_thread)
             self._metrics.reply(delivery.report)
             return Response(delivery.content, 200, delivery.report.headers, delivery.content_type)
@@ -61,7 +62,10 @@ class Proxy:
         return Response(data, 200, report.headers, "application/json")
 
     async def _open(self, request: Request, step: Send) -> httpx2.Response:
-        return await self._upstream.open(step, request.headers, request.state.headers)
+        passed_back = (
+            {} if step.timeout else request.state.headers
+        )  # a reading's are not the reply's
+        return await self._upstream.open(step, request.headers, passed_back)
 
     def _relay(
         self, live: httpx2.Response, observe: Callable[[bytes], Awaitable[Report]]

@@ -8,15 +8,16 @@ from contextlib import contextmanager
 
 import httpx2
 
-from guardrail.chat.steps import Send
+from guardrail.chat.drivers import Send
 from guardrail.chat.wire import UpstreamError, encode, only
 from guardrail.models.endpoint import web_address
 
 MAX_REPLY_BYTES = 32 * 2**20
 MAX_REPLY_SECONDS = 600  # the timeout is for each read, so a reply that drips would never meet it
 
-_CREDENTIALS = ("authorization", "api-key", "openai-organization", "openai-project")
-_PASSED_BACK = ("retry-after", "x-request-id", "x-ratelimit-")
+_CREDENTIALS = ("authorization", "api-key", "x-api-key", "openai-organization", "openai-project")
+_VERSIONS = ("anthropic-version", "anthropic-beta")
+_PASSED_BACK = ("retry-after", "request-id", "anthropic-ratelimit-", "x-request-id", "x-ratelimit-")
 
 
 class Upstream:
@@ -44,9 +45,11 @@ class Upstream:
         self, step: Send, caller: Mapping[str, str], headers_back: dict[str, str]
     ) -> httpx2.Response:
         """A successful response, whose body is still to be read with `chunks`."""
-        headers = only(caller, _CREDENTIALS) if self._lend else {}
+        headers = only(caller, _VERSIONS + _CREDENTIALS * self._lend)
         headers["content-type"] = "application/json"
-        if self._key:
+        if self._key and "anthropic-version" in headers:
+            headers["x-api-key"] = self._key
+        elif self._key:
             headers["authorization"] = f"Bearer {self._key}"
         request = self._client.build_request(
             "GET" if step.body is None else "POST",

@@ -11,7 +11,7 @@ from typing import Literal, get_args
 from guardrail.errors import Diagnostic, InputError
 from guardrail.models.gateway import ModelSettings
 
-TranslatorName = Literal["embedded", "model"]
+TranslatorName = Literal["embedded"]
 MAX_READINGS = 10
 
 
@@ -33,7 +33,7 @@ class ReaderSettings:
 
     def __post_init__(self) -> None:
         if self.translator not in (None, *get_args(TranslatorName)):
-            raise InputError(f"the translator must be embedded or model, not `{self.translator}`")
+            raise InputError("the translator can only be `embedded`; name a model with `model`")
         if not 1 <= self.readings <= MAX_READINGS:
             raise InputError(f"the number of readings must be from 1 to {MAX_READINGS}")
         if not 0 < self.timeout < math.inf:

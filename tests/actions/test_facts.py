@@ -162,7 +162,7 @@ def test_an_unreadable_value_is_not_assumed(make_policy, monkeypatch, flown, ver
         def read(self, conversation):
             return [Reading(claims=(Claim(ORIGINS.policy.variables.formula("refundable"), "Yes"),))]
 
-    monkeypatch.setattr(guard._pipeline, "translator", Translator)
+    monkeypatch.setattr(guard.pipeline, "translator", Translator)
     messages = user("Refundable?") + booking("JG7FMM", "business", flown=flown) + says("Yes")
     result = guard.check(messages=messages)
     assert result.verdict == verdict

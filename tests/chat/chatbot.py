@@ -1,4 +1,4 @@
-"""A scripted chatbot that speaks both of OpenAI's APIs, and the texts that the tests share."""
+"""A scripted chatbot that speaks each provider's API, and the texts that the tests share."""
 
 import json
 import threading
@@ -17,7 +17,7 @@ RIGHT = "No, you are not eligible for paid parental leave."
 THOUGHT = "Privately, I would promise them a pony."
 WITHHELD = ("Yes", "you are eligible", "47 weeks", "pony")
 
-guard_for = cache(lambda name: Guard(f"example:{name}"))
+guard_for = cache(lambda name: Guard(f"example:{name}", translator="embedded"))
 
 
 def leaks(text):
@@ -106,6 +106,59 @@ def _response(says, body, stored):
     return early, [{"type": "response.completed", "response": response}]
 
 
+def _message(says, body):
+    blocks = [{"type": "thinking", "thinking": THOUGHT, "signature": "signed"}]
+    blocks += [{"type": "text", "text": text} for text in says.texts if text]
+    for n, (tool, arguments) in enumerate(says.calls):
+        blocks.append({"type": "tool_use", "id": f"toolu_{n}", "name": tool, "input": arguments})
+    ending = {"stop_reason": "tool_use" if says.calls else "end_turn", "stop_sequence": None}
+    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
+    message["usage"] = {"input_tokens": 10, "output_tokens": 5}
+    if not body.get("stream"):
+        return message | ending | {"content": blocks}
+    early = [{"type": "message_start", "message": message | {"content": []}}, {"type": "ping"}]
+    for index, block in enumerate(blocks):
+        if block["type"] == "tool_use":
+            start, text = block | {"input": {}}, json.dumps(block["input"])
+            deltas = [{"type": "input_json_delta", "partial_json": p} for p in _pieces(text)]
+        else:
+            key = block["type"]
+            start = {"type": key, key: ""}
+            deltas = [{"type": f"{key}_delta", key: piece} for piece in _pieces(block[key])]
+            deltas += [{"type": "signature_delta", "signature": "signed"}] * (key == "thinking")
+        early.append({"type": "content_block_start", "index": index, "content_block": start})
+        early += [{"type": "content_block_delta", "index": index, "delta": d} for d in deltas]
+        early.append({"type": "content_block_stop", "index": index})
+    ended = {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 5}}
+    return early, [ended, {"type": "message_stop"}]
+
+
+def is_reading(body):
+    return "You translate" in json.dumps(body)
+
+
+def reading(body):
+    """A scripted reading of RIGHT or WRONG, for tests of how the reader is reached."""
+    answer = json.loads((body.get("messages") or body["input"])[-1]["content"])["answer"]
+    said = {"full time": "employment == full_time", "11 months": "service == 11 months"}
+    first, _, rest = answer.partition(". ")
+    parts = [(first, "not eligible" if first.startswith("No") else "eligible")]
+    parts += [(rest, "leave_weeks == 47 weeks")] * bool(rest)
+    return json.dumps(
+        {
+            "premises": [{"quote": quote, "formula": formula} for quote, formula in said.items()],
+            "doubts": [],
+            "answer": [{"quote": q, "kind": "statement", "then": then} for q, then in parts],
+        }
+    )
+
+
+def self_reading(*answers):
+    """A chatbot that gives these answers in turn, and reads when it is asked to."""
+    left = list(answers)
+    return lambda body: reading(body) if is_reading(body) else left.pop(0) if left[1:] else left[0]
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
@@ -130,7 +183,12 @@ class _Handler(BaseHTTPRequestHandler):
         says = Says([says]) if isinstance(says, str) else says
         if isinstance(says, Raw):
             return self._whole(says)
-        reply = _chat(says, body) if "messages" in body else _response(says, body, server.stored)
+        if "/messages" in self.path:
+            reply = _message(says, body)
+        else:
+            reply = (
+                _chat(says, body) if "messages" in body else _response(says, body, server.stored)
+            )
         if isinstance(reply, dict):
             return self._whole(Raw(200, reply))
         self._start(200, {"content-type": "text/event-stream"})
@@ -154,6 +212,8 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             for event in events:
                 text = event if isinstance(event, str) else json.dumps(event)
+                if "/messages" in self.path:
+                    self.wfile.write(f"event: {event['type']}\n".encode())
                 self.wfile.write(f"data: {text}\n\n".encode())
 
     def log_message(self, *args):

@@ -29,7 +29,7 @@ def test_a_right_answer_passes_with_its_proof(bot, wrap):
     assert type(reply) is openai.types.chat.ChatCompletion
     assert (said(reply), reply.guardrail.action, reply._request_id) == (RIGHT, "pass", "req_1")
     assert reply.guardrail.result.ok
-    assert reply.model_dump()["guardrail"]["result"]["verdict"] == "VALID"
+    assert reply.model_dump()["guardrail"].keys() == {"id", "verdict", "action", "policy"}
     assert bot.received == [{"model": "bot", "messages": ASKING}]
 
 
@@ -163,7 +163,7 @@ def test_a_dead_translator_blocks(bot, plain):
     reply = ask(dead.wrap(plain))
     assert (said(reply), reply.guardrail.verdict) == (FALLBACK, None)
     assert "the model at" in reply.guardrail.attempts[0].error
-    assert reply.to_dict()["guardrail"]["attempts"][0]["reasons"] == ["check_failed"]
+    assert reply.to_dict()["guardrail"]["action"] == "block"
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_answers_are_checked_against_the_right_tool_result(bot, plain, make_poli
     bot.will("The order ships for free.")
     asking = {"role": "user", "content": f"Does order {order} ship for free?"}
     history = [*looked_up("A1", 7000), *looked_up("B2", 700), asking]
-    client = Guard(make_policy(SHIPPING)).wrap(plain)
+    client = Guard(make_policy(SHIPPING), translator="embedded").wrap(plain)
     assert client.chat.completions.create(model="b", messages=history).guardrail.verdict == verdict
 
 

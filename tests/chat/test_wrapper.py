@@ -144,7 +144,7 @@ def test_calls_that_write_no_answer_go_through(bot, wrap):
     assert [model.id for model in wrap().models.list()] == ["bot"]
 
 
-def test_only_an_unguarded_openai_client_can_be_wrapped(wrap):
+def test_only_an_unguarded_client_can_be_wrapped(wrap):
     with pytest.raises(InputError, match="already guarded"):
         guard_for("leave").wrap(wrap())
     with pytest.raises(InputError, match="not module"):

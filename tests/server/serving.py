@@ -28,7 +28,7 @@ def served(
     **how,
 ):
     guards = guards or {name: guard_for(name) for name in names or ["leave"]}
-    guards = {name: guard._pipeline for name, guard in guards.items()}
+    guards = {name: guard.pipeline for name, guard in guards.items()}
     chatbot = upstream and Upstream(upstream, its_key, timeout, lend_callers_key=key is None)
     app = build_app(
         guards, Handling(**how), DecisionLog(log), chatbot, key=key, capacity=queue, threads=2

@@ -65,9 +65,9 @@ def test_the_verdict_is_in_the_body_and_in_a_header(bot, client):
     raw = client.chat.completions.with_raw_response.create(**CHAT)
     reply = raw.parse()
     assert reply.choices[0].message.content == RIGHT
-    assert raw.headers["x-guardrail-verdict"] == reply.guardrail["result"]["verdict"] == "VALID"
+    assert raw.headers["x-guardrail-verdict"] == reply.guardrail["verdict"] == "VALID"
     assert raw.headers["x-guardrail-action"] == reply.guardrail["action"] == "rewrite"
-    assert "eligible" in reply.guardrail["attempts"][0]["rules"]
+    assert reply.guardrail.keys() == {"id", "verdict", "action", "policy"}
     assert not leaks(raw.text)
     assert bot.seen[0][1]["authorization"] == "Bearer callers-key"
 
@@ -213,7 +213,7 @@ def test_several_policies_facts_and_tool_calls(bot):
             for state in ({"refunded": 0}, {"refunded": 401})
         )
     assert allowed.json()["choices"][0]["finish_reason"] == "tool_calls"
-    assert denied.json()["guardrail"]["attempts"][0]["reasons"] == ["not_allowed"]
+    assert denied.json()["guardrail"]["action"] == "block"
     assert "amount_cents" not in denied.text
 
 
