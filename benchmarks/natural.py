@@ -82,7 +82,7 @@ def main() -> None:
                 result, _ = pipelines[folder].examine(conversation, None, gateway)
                 verdict, findings = result.verdict.value, result.findings
                 delivered = Handling().of_result(result) == "pass"
-                total["tokens"] += pipelines[folder].estimate(case["messages"])[1]
+                total["tokens"] += pipelines[folder].estimate(case["messages"], model)[1]
             total.update(done=1, requests=gateway.usage.requests)
             total["repaired"] += gateway.usage.requests > 1
             table[case["label"]].update([verdict, "all", *["delivered"] * delivered])

@@ -99,7 +99,7 @@ class Pipeline:
         """The model behind `gateway` reads, if given; else the reader that the settings name."""
         known = self.authorizer.origins.for_answer(facts, conversation)
         shown, plain = self._as_read(conversation)
-        translator = ModelTranslator(self._brief, gateway) if gateway else self.translator()
+        translator = self._reader(gateway)
         readings = self._checked(translator.read(shown), shown, plain, conversation.answer)
         evidence = self._with_facts(translator.name, readings, known)
         result = self.decide(evidence)
@@ -138,12 +138,19 @@ class Pipeline:
     ) -> Decision:
         return self.authorizer.authorize(tool, arguments, facts, messages, self.gateway)
 
-    def estimate(self, messages: Iterable[RawMessage]) -> tuple[int, int]:
+    def estimate(
+        self, messages: Iterable[RawMessage], gateway: Gateway | None = None
+    ) -> tuple[int, int]:
         """The requests, and about how many tokens, that checking the last message sends first."""
-        return self.translator().estimate(self._as_read(conversation_of(None, None, messages))[0])
+        return self._reader(gateway).estimate(
+            self._as_read(conversation_of(None, None, messages))[0]
+        )
 
     def translator(self) -> Translator:
         return ModelTranslator(self._brief, self.gateway) if self.gateway else self._embedded
+
+    def _reader(self, gateway: Gateway | None) -> Translator:
+        return ModelTranslator(self._brief, gateway) if gateway else self.translator()
 
     @property
     def gateway(self) -> Gateway | None:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 
+from guardrail.english.words import AGREEABLE, FUNCTION_WORDS, NO, YES, stem
+
 
 def _any(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-_POLAR = "yes|yeah|yep|yup|no|nope|correct|incorrect|that's (?:right|correct)|(?:i'm )?afraid not"
-_AGREEABLE = "sure|of course|absolutely|certainly|definitely|no problem|ok|okay"
+_POLAR, _AGREEABLE = (
+    "|".join(sorted(each, key=lambda words: (-len(words), words))) for each in (YES | NO, AGREEABLE)
+)
 _YES_OR_NO = re.compile(rf"(?i)(?:^|[.,;:!—–-]|\bbut)\s*(?:{_POLAR})\s*(?:[.,;:!—–]|-\s|$)")
 _ONLY_A_REPLY = re.compile(rf"(?i)\W*(?:{_POLAR}|{_AGREEABLE})\W*")
 _OPENS_WITH_REPLY = re.compile(rf"(?i)\W*(?:{_POLAR}|{_AGREEABLE})\b")
@@ -38,13 +41,15 @@ LABELLED = re.compile(
 )
 ROUGHLY = re.compile(r"(?i)(?:\b(?:around|roughly|approx\w*\.?|(?<!how )(?<!what )about)|~)\s*$")
 OR_SO = re.compile(r"(?i)\s?(?:or so|-?ish|give or take)\b")
-# How long ago, or how soon: the words, the least, the most and the unit.
-CALENDAR = [
+# Words that give a number without spelling one: the least, the most and the unit.
+IMPLIED: list[tuple[re.Pattern[str], int, int | None, str | None]] = [
     (_any("yesterday|tomorrow|next.day|last night|overnight"), 1, None, "days"),
     (_any("(?:last|next) week"), 1, 13, "days"),
     (_any("(?:last|next) month"), 1, 61, "days"),
     (_any("(?:last|next) year"), 0, 24, "months"),
 ]
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+IMPLIED += [(_any(word), n, None, None) for n, word in enumerate(_ORDINALS.split(), 1)]
 # These join or colour statements. A word that could change one, such as "or", "if" or "not", is
 # never among them.
 GLUE = _any(
@@ -100,4 +105,10 @@ def asked_about(sentence: str) -> list[str] | None:
     """The words that a plain request for information is about; None if it is not one."""
     if not _ASKS.fullmatch(sentence):
         return None
-    return re.findall(r"\w+", _ASKING_WORDS.sub(" ", sentence.lower()))
+    return [*map(stem, re.findall(r"\w+", _ASKING_WORDS.sub(" ", sentence.lower())))]
+
+
+def stems(text: str) -> set[str]:
+    """What a text is about, for telling whether two texts share a subject."""
+    words = re.findall(r"[^\W\d_]{3,}", text.lower())
+    return {stem(word) for word in words if word not in FUNCTION_WORDS}

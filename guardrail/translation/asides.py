@@ -81,7 +81,9 @@ def is_an_amount(number: Quantity, text: str) -> bool:
     if isinstance(number.value, date):
         return True
     spelt = not re.search(r"\d", text[slice(*number.span)])
-    vague = spelt and (number.ambiguous or bool(re.match(r"(?i)an? ", text[number.span[0] :][:3])))
+    vague = spelt and (
+        number.ambiguous or bool(re.match(r"(?i)(?:an?|one) ", text[slice(*number.span)]))
+    )
     return number.unit is not None and not vague
 
 

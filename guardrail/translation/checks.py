@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -15,8 +16,9 @@ from guardrail.conversation import Conversation
 from guardrail.english import wording
 from guardrail.english.clauses import clauses, plain, sentences
 from guardrail.english.quantities import Quantity, quantities
+from guardrail.english.wording import stems
 from guardrail.logic.parser import FormulaError
-from guardrail.logic.tree import TRUE, Formula, all_of, conjuncts, variables_in
+from guardrail.logic.tree import TRUE, Formula, Var, all_of, conjuncts, variables_in
 from guardrail.logic.types import check
 from guardrail.policy.model import Vocabulary
 from guardrail.readings import Claim, Clause, ClauseKind, Reading, Span
@@ -25,6 +27,7 @@ from guardrail.translation.numbers import (
     Grounding,
     Heard,
     Ungrounded,
+    Unsettled,
     elsewhere,
     heard_in,
     implied_in,
@@ -50,7 +53,7 @@ def examine(
 ) -> tuple[Reading, list[Clause]]:
     """The checked reading, and those of its clauses that stand for a fault of the reader's."""
     checker = _Checker(reading, vocabulary, conversation)
-    return checker.run(), checker.faults
+    return checker.run(), [fault for fault in checker.faults if fault not in checker.final]
 
 
 class _Checker:
@@ -62,14 +65,16 @@ class _Checker:
         self.answer = plain(conversation.answer)
         self.sentences = sentences(conversation.answer)
         self.sentence_spans = [part.span for part in self.sentences]
-        self.numbers = [
-            h for s in self.sentence_spans for h in heard_in(self.answer, s, self.english)
-        ]
+        heard = (
+            h for span in self.sentence_spans for h in heard_in(self.answer, span, self.english)
+        )
+        self.numbers = [h for h in heard if h.quantity.span != (0, 0)]
         self.number_spans = [heard.quantity.span for heard in self.numbers]
         leading = (0 if part.item else index for index, part in enumerate(self.sentences))
         self.lead_ins = list(accumulate(leading, max))
         self.premises = Premises(reading, vocabulary, conversation)
         self.faults = list(self.premises.faults)
+        self.final: list[Clause] = []  # faults of the answer's, which no second reading can mend
         self.claimed = self._grounding([])  # gathers the numbers that any claim uses
         self.borrowers: dict[Span, str] = {}  # claims with a number that their words do not give
 
@@ -116,7 +121,7 @@ class _Checker:
             then = self._typed(ground(self._typed(claim.then)))
             when = self._typed(supposed.loosely(self._typed(claim.when or TRUE)))
         except (Ungrounded, FormulaError) as error:
-            self._fault(span, because(error))
+            self._fault(span, because(error), mendable=not isinstance(error, Unsettled))
             return []
         checked = replace(claim, then=then, when=None if when == TRUE else when)
         if not variables_in(then):
@@ -167,7 +172,8 @@ class _Checker:
             self._fault(span, "a yes or a no asserts something")
             return False
         if clause.kind == "done" and not asides.was_done(clause, history):
-            self._fault(span, "no tool result shows that this was done", "unsupported")
+            mendable = not clause.cites and any(message.answers for message in history)
+            self._fault(span, "no tool result shows that this was done", "unsupported", mendable)
             return False
         amounts = [
             heard.quantity
@@ -211,7 +217,10 @@ class _Checker:
                     self._fault(claim.span, self.borrowers.get(claim.span) or why)
 
     def _find_swallowed_clauses(self, claims: list[Claim], others: list[Clause]) -> None:
-        """A quote of two statements with a formula for one would hide the other."""
+        """A quote of two statements with a formula for one would hide the other.
+
+        Most such quotes say one thing twice, so only one that names another outcome is refused.
+        """
         formulas: dict[Span, list[Formula | None]] = defaultdict(list)
         for claim in claims:
             assert claim.span is not None
@@ -222,7 +231,12 @@ class _Checker:
         for span, parts in formulas.items():
             alone = [index for index in touching(span, statements) if quoted[index] == 1]
             if len(alone) > sum(len(variables_in(part)) for part in parts):
-                self._fault(span, "it says several things, and not each has an entry of its own")
+                said = stems(self._words(span)) - stems(described(self.vocabulary, *parts))
+                rest = sorted(self._outcomes.difference(variables_in(*parts)))
+                for name in rest:
+                    if said & stems(described(self.vocabulary, Var(name))):
+                        self._fault(span, f"it says several things, and may also speak of `{name}`")
+                        break
 
     def _is_reference(self, number: Quantity) -> bool:
         """It only names something: "order 1234", or "your $60 taxi" after the user said so."""
@@ -244,7 +258,9 @@ class _Checker:
     def _is_described(self, number: Quantity, claim: Claim) -> bool:
         """It is no amount ("one of them", "twice"), or is part of what a variable means."""
         words = self._words(number.span)
-        if re.fullmatch(r"(?i)one|twice|an? \w+", words) and not self._could_be(number):
+        only = claim.span is None or len(self._numbers_in(claim.span)) == 1
+        indefinite = re.fullmatch(r"(?i)one|twice|an? .*", words)
+        if indefinite and not self._could_be(number, self.vocabulary if only else self._outcomes):
             return True
         text = described(self.vocabulary, claim.then, claim.when)
         if re.match(r"(?i)an? ", words):
@@ -257,9 +273,9 @@ class _Checker:
             for said in quantities(text)
         )
 
-    def _could_be(self, number: Quantity) -> bool:
-        """It has the unit of some variable."""
-        known = filter(None, map(unit_of, self.vocabulary.values()))
+    def _could_be(self, number: Quantity, names: Iterable[str]) -> bool:
+        """It has the unit of one of these variables."""
+        known = filter(None, (unit_of(self.vocabulary[name]) for name in names))
         return number.unit is not None and any(number.within(unit) for unit in known)
 
     def _context(self, span: Span) -> list[Span]:
@@ -294,5 +310,8 @@ class _Checker:
     def _words(self, span: Span) -> str:
         return self.conversation.answer[span[0] : span[1]]
 
-    def _fault(self, span: Span, why: str, kind: ClauseKind = "unclear") -> None:
+    def _fault(
+        self, span: Span, why: str, kind: ClauseKind = "unclear", mendable: bool = True
+    ) -> None:
         self.faults.append(Clause(kind, self._words(span), span, why))
+        self.final += [] if mendable else self.faults[-1:]

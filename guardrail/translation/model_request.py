@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from guardrail.conversation import Conversation, Message, parse_json
 from guardrail.english import wording
 from guardrail.english.clauses import plain, sentences
+from guardrail.english.wording import stems
 from guardrail.logic.english import words
 from guardrail.logic.printer import to_text
 from guardrail.logic.tree import Label, Var
 from guardrail.models.prompts import load_prompt
 from guardrail.policy.model import Variable, Vocabulary
 from guardrail.translation.numbers import unit_of
-from guardrail.translation.wording import stems
 
 MOST_DESCRIBED = 60  # of a larger vocabulary all are named, and the likeliest are described
 WHOLE_CHARACTERS = 5_000  # a conversation up to this length is sent whole
@@ -59,8 +59,7 @@ class Brief:
         return all(
             wording.only_greets(part)
             or (
-                (about := wording.asked_about(part)) is not None
-                and all(word[:4] in self._askable for word in about)
+                (about := wording.asked_about(part)) is not None and self._askable.issuperset(about)
             )
             for part in parts
         )

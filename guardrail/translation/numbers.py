@@ -13,7 +13,7 @@ from guardrail.english import units
 from guardrail.english.dates import UNKNOWN_YEAR
 from guardrail.english.quantities import TIME_OF_DAY, Quantity, quantities
 from guardrail.english.units import Range
-from guardrail.english.wording import CALENDAR, OR_SO, ROUGHLY
+from guardrail.english.wording import IMPLIED, OR_SO, ROUGHLY
 from guardrail.logic.tree import (
     COMPARISONS,
     MIRRORED,
@@ -74,13 +74,17 @@ def unit_of(variable: Variable) -> str | None:
 def heard_in(text: str, span: Span | None = None, english: bool = True) -> list[Heard]:
     """The numbers in a span of a text, with offsets into the whole text."""
     start, end = span or (0, len(text))
-    offset = max(0, start - _CONTEXT)
+    # A number does not go on into another line, where "- 30" would make a range of it.
+    offset = max(start - _CONTEXT, text.rfind("\n", max(0, start - _CONTEXT), start) + 1)
+    around = text[offset:end] + text[end : end + _CONTEXT].partition("\n")[0]
     heard = []
-    for quantity in (quantities if english else numerals)(text[offset : end + _CONTEXT]):
+    for quantity in (quantities if english else numerals)(around):
         left, right = quantity.span[0] + offset, quantity.span[1] + offset
         if overlap((left, right), (start, end)):
             rough = ROUGHLY.search(text, max(0, left - 20), left) or OR_SO.match(text, right)
             heard.append(Heard(replace(quantity, span=(left, right)), bool(rough)))
+    if span and english and not heard:  # beside another number, "a week" can pass for "per week"
+        return elsewhere(heard_in(text[start:end]))
     return heard
 
 
@@ -99,7 +103,7 @@ def numerals(text: str) -> list[Quantity]:
 def implied_in(text: str) -> list[Heard]:
     return [
         Heard(Quantity(Fraction(low), unit, _NOWHERE, None if high is None else Fraction(high)))
-        for words, low, high, unit in CALENDAR
+        for words, low, high, unit in IMPLIED
         if words.search(text)
     ]
 
@@ -230,10 +234,16 @@ class Grounding:
     def passed_over(self, own: Iterable[Heard]) -> list[Quantity]:
         """Those of these numbers that no formula has used."""
         spans = {quantity.span for quantity in self.used if not self.english}
+        values = {quantity.value for quantity in self.used}
         return [
             h.quantity
             for h in own
-            if h.quantity.span not in spans and not self.used.issuperset(ends(h.quantity))
+            # A bare "eight" may have been matched to the "8 months" that it stands for.
+            if not (
+                h.quantity.unit is None and h.quantity.upto is None and h.quantity.value in values
+            )
+            and h.quantity.span not in spans
+            and not self.used.issuperset(ends(h.quantity))
         ]
 
     def _factor(self, factor: Formula, unit: str | None) -> Formula:

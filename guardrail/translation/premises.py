@@ -19,6 +19,7 @@ from guardrail.translation.numbers import (
     Ungrounded,
     Unsettled,
     elsewhere,
+    ends,
     heard_in,
     implied_in,
 )
@@ -89,7 +90,9 @@ class Premises:
                 raise error from None
         if grounding.trusted and grounding.passed_over(own):
             raise Ungrounded(grounding.trusted[0])
-        self.stated += elsewhere(map(Heard, grounding.used))
+        self.stated += elsewhere(
+            h for h in grounding.heard if grounding.used.issuperset(ends(h.quantity))
+        )
         formula = check(formula, types)
         if parts := [part for part in conjuncts(formula) if variables_in(part)]:
             formula = formula if len(parts) > 1 else parts[0]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from guardrail.english import wording
+from guardrail.english.wording import stems
 from guardrail.logic.english import words
 from guardrail.logic.tree import Formula, Label, variables_in, walk
 from guardrail.policy.model import Vocabulary
@@ -34,7 +33,3 @@ def described(vocabulary: Vocabulary, *formulas: Formula | None) -> str:
         parts += [words(variable.name), variable.description]
         parts += [variable.values.get(label, "") for label in labels]
     return " ".join(parts)
-
-
-def stems(text: str) -> set[str]:
-    return {word[:4] for word in re.findall(r"[^\W\d_]{4,}", text.lower())}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from guardrail.logic.tree import Formula, all_of, negate, variables_in
+from guardrail.logic.tree import TRUE, Formula, all_of, negate, variables_in
 from guardrail.readings import Claim, Premise
 from guardrail.results import Finding, Verdict
 from guardrail.solver.reasoner import Inquiry, Undetermined
@@ -70,6 +70,17 @@ def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) ->
     ]
     hearing = Hearing(inquiry, claim, [*others, *own])
     if inquiry.possible(*hearing.given):
+        # A fact may be a range, as with "about a year", and all of it has to be enough.
+        names = variables_in(claim.then)
+        try:
+            short = inquiry.witness(formulas(hearing.premises), TRUE, claim.when, names)
+        except Undetermined:
+            short = []
+        if short is not None:
+            explanation = "What the customer said is too inexact to tell."
+            return hearing.finding(
+                Verdict.SATISFIABLE, "missing_facts", explanation, Grounds([], own, [])
+            )
         explanation = "The policy holds nothing against this."
         return hearing.finding(Verdict.VALID, "follows", explanation, Grounds([], own, []))
     grounds = hearing.grounds([claim.when])

@@ -260,7 +260,17 @@ def test_observe_passes_everything_on_and_logs_it(bot, tmp_path):
 
 def test_the_command_hides_the_upstream_key_and_finishes_requests_at_shutdown(bot, tmp_path):
     log = tmp_path / "log.jsonl"
-    arguments = ("hr=example:leave", "--upstream", bot.url, "--log", log, "--on", "invalid=block")
+    arguments = (
+        "hr=example:leave",
+        "--translator",
+        "embedded",
+        "--upstream",
+        bot.url,
+        "--log",
+        log,
+        "--on",
+        "invalid=block",
+    )
     with command(*arguments, GUARDRAIL_UPSTREAM_KEY=SECRET) as (process, url):
         bot.will(*(Raw(code, {"error": {"message": f"Bad key {SECRET}"}}) for code in (401, 403)))
         refusals = post(url).text + post(url, CHAT | {"guardrail": {"policy": "hr"}}).text

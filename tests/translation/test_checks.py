@@ -181,8 +181,8 @@ def test_a_faithful_claim_passes(answer, then):
         ("You get a few days of grace.", "grace >= 2", "no exact number"),
         ("You can pause for $5.", "can_pause", '"$5" was not checked'),
         ("Grace is 5-10 days.", "grace >= 5", '"5-10 days" was not checked'),
-        ("You can pause, and it is free.", "can_pause", "several things"),
-        ("You can pause. It is free.", "can_pause", "several things"),
+        ("You can pause, and bring your guests.", "can_pause", "several things"),
+        ("You can pause. Guests are allowed too.", "can_pause", "several things"),
         ("You can pause.", "true", "no variable"),
     ],
 )
