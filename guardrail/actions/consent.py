@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from guardrail.actions.arguments import spoken
 from guardrail.conversation import Message, ToolCall
-from guardrail.english.assent import asks, is_plain_yes, opens_with_yes
+from guardrail.english.assent import asks, asks_to_go_ahead, is_plain_yes, says_yes
 from guardrail.english.words import split_name, stem
 from guardrail.facts.exchanges import arguments_of, exchanges, scalars
 from guardrail.facts.records import Records
@@ -21,6 +22,7 @@ from guardrail.policy.facts import read_number
 
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
 _FIGURE = re.compile(r"\d[\d,]{0,30}(?:\.\d{1,9})?")
+_ID = re.compile(r"\d{5,}|.*[a-z].*")  # not an amount or a date, which are said in many ways
 _STEM = 5
 _LARGEST_COUNT = 10  # a count may be said in a word, or as "one more"
 _CONTEXT, _LONGEST_QUOTE = 6, 300
@@ -52,9 +54,15 @@ class Consents:
         self._tools, self._actions = tools, tools.policy.actions
         # "Is this your order?" puts no action on an order to anyone.
         nouns = set().union(*map(stems, [*tools.records, *tools.labels]))
-        writes = filter(tools.is_write, self._actions)
-        self._stems = {tool: stems(tool) - nouns or stems(tool) for tool in self._actions}
-        self._rivals = [self._stems[tool] for tool in writes]
+        named = {tool: stems(tool) - nouns for tool in self._actions}
+        shared = Counter(s for tool in named if tools.is_write(tool) for s in named[tool])
+        # The words that tell a tool from the others, and the verb that says what it does.
+        self._words = {
+            t: {s for s in own if shared[s] < 2} or own or stems(t) for t, own in named.items()
+        }
+        self._verbs = {
+            t: stems(split_name(t).partition(" ")[0]) for t in named if tools.is_write(t)
+        }
 
     def by_wording(self, call: ToolCall, history: Sequence[Message], records: Records) -> Consent:
         proposal, answer, _, end = self._last_exchange(history)
@@ -64,13 +72,17 @@ class Consents:
         if any((e.call.name, e.call.arguments) == (call.name, call.arguments) for e in made):
             return Consent(why_not="It was done once already since the customer last spoke.")
         quote = answer.strip()[:_LONGEST_QUOTE]
-        if not opens_with_yes(answer):
+        if not says_yes(answer):
             return Consent(None, f'Their latest message is no clear yes: "{quote}"', settled=False)
-        if not asks(proposal) or not self._describes(proposal, call.name or ""):
+        said, tool = stems(proposal), call.name or ""
+        described = asks(proposal) and bool(self._words[tool] & said)
+        # "Shall I proceed?" is about the call, unless it speaks of another deed and not of this.
+        deeds = {other for other, verb in self._verbs.items() if verb & said}
+        if not described and not (asks_to_go_ahead(proposal) and (tool in deeds or not deeds)):
             return Consent(None, "The question that they answered was not about it.", settled=False)
         if unsaid := self._unsaid(call, proposal, answer, records):
             return Consent(None, f"What they agreed to did not include {unsaid}.", settled=False)
-        return Consent(quote, settled=is_plain_yes(answer))
+        return Consent(quote, settled=described and is_plain_yes(answer))
 
     def by_model(self, call: ToolCall, history: Sequence[Message], gateway: Gateway) -> Consent:
         proposal, answer, start, _ = self._last_exchange(history)
@@ -112,12 +124,6 @@ class Consents:
                 start = index
         return "\n".join(proposal[::-1]), "\n".join(answer[::-1]), start, end
 
-    def _describes(self, proposal: str, tool: str) -> bool:
-        """It has a word of the tool's name, and does not fit another tool better."""
-        said = stems(proposal)
-        own = self._stems[tool] & said
-        return bool(own) and not any(own < rival & said for rival in self._rivals)
-
     def _unsaid(self, call: ToolCall, proposal: str, answer: str, records: Records) -> str | None:
         """An id or an amount of the call, where the two spoke of others like it instead."""
         ids = {id.lower().lstrip("#"): id for id in scalars(call.arguments)}
@@ -131,7 +137,7 @@ class Consents:
                     return f"`{kind.label}` {key}"
             shapes = _shapes(tokens - {*ids} if text is answer else tokens)
             for id, written in ids.items():
-                if id not in tokens and len(id) > 1 + 2 * id.isdigit() and _shapes([id]) & shapes:
+                if id not in tokens and _ID.fullmatch(id) and _shapes([id]) & shapes:
                     return written
         figures = {read_number(f.replace(",", "")) for f in _FIGURE.findall(f"{proposal} {answer}")}
         for name, raw in arguments_of(call).items():

@@ -87,8 +87,10 @@ class Failures:
                 reported.add(clause)
                 yield failure.exchange.call.name or "", failure.exchange, clause
             failure.fresh = False
+        # Words vary too much to tell which write a report is of, where one has just worked.
+        wrote = any(map(self._tools.is_write, self._worked))
         self._worked = set()
-        for clause, text, found in _reports(answer) if self._never_called else ():
+        for clause, text, found in _reports(answer) if self._never_called and not wrote else ():
             if clause not in reported and (tool := self._invented(text, found)):
                 del self._never_called[tool]
                 yield tool, None, clause
