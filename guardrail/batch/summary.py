@@ -63,7 +63,7 @@ class Summary:
             self._confusion[turn.expected, verdict] += 1
             name = f"Expected {turn.expected}, found {verdict}"
             facets[f"expected:{turn.expected}:{verdict}"] = name
-        if outside := answer.passages("outside"):
+        if "unread" not in facets and (outside := answer.passages("outside")):
             facets["outside"] = "Goes outside the policy"
             self._topics.add(self.index.size, [f.quote for f in outside], turn.question)
         if result is not None:

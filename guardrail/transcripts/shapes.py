@@ -33,7 +33,10 @@ class Said:
 
 
 def read_shape(record: Record, fields: Mapping[str, Any], columns: Columns) -> Said:
-    if columns.named.keys().isdisjoint(_TEXTS) and (said := _export(record, fields)):
+    named = {name: fields.get(name) for name in _TEXTS if name in columns.named}
+    if "inputs" in record and record.keys() & {"outputs", "run_type"} and "messages" not in named:
+        return _langsmith(record, named)
+    if not named and (said := _export(record, fields)):
         return said
     columns.refuse_rivals(record, "question", "answer", "content")
     if not is_blank(listed := structured(fields.get("messages"))):
@@ -64,9 +67,9 @@ def _export(record: Record, fields: Mapping[str, Any]) -> Said | None:
             return _bedrock(record)
         case {"choices": [{"message": _}, *_]}:
             return _stored_completion(record)
-        case {"inputs": _, "outputs": _} | {"inputs": _, "run_type": _}:
-            return _langsmith(record)
-        case {"input": _, "output": _} if record.keys().isdisjoint(_TEXTS):
+        case {"input": _, "output": _} if record.keys().isdisjoint(_TEXTS) and not fields.get(
+            "messages"
+        ):
             return _langfuse(record, fields)
     return None
 
@@ -141,17 +144,18 @@ def _row(record: Record, fields: Mapping[str, Any]) -> Said:
 
 
 def _langfuse(record: Record, fields: Mapping[str, Any]) -> Said:
+    USUAL.refuse_rivals({key: value for key, value in record.items() if value}, *_TEXTS[:2])
     session = None if record.get("type") == "GENERATION" else fields.get("conversation")
     answered = messages_in(record["output"], "assistant", True)
     return _exchange(messages_in(record["input"], "user"), answered, session)
 
 
-def _langsmith(record: Record) -> Said:
+def _langsmith(record: Record, named: Mapping[str, Any]) -> Said:
     # Its own `session_id` is the project's, which all customers share.
     metadata = (structured(record.get("extra")) or {}).get("metadata") or {}
     thread = None if record.get("parent_run_id") else USUAL.pick(metadata).get("conversation")
-    answered = messages_in(record.get("outputs"), "assistant", True)
-    return _exchange(messages_in(record["inputs"], "user"), answered, thread)
+    answered = messages_in(named.get("answer", record.get("outputs")), "assistant", True)
+    return _exchange(messages_in(named.get("question", record["inputs"]), "user"), answered, thread)
 
 
 def _stored_completion(record: Record) -> Said:

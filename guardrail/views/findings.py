@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 from guardrail.citations import describe_case
 from guardrail.logic.english import sentence
+from guardrail.logic.evaluator import holds
 from guardrail.logic.tree import variables_in
+from guardrail.policy.facts import read_value
 from guardrail.policy.model import Policy, Vocabulary
 from guardrail.results import (
     CitedRule,
@@ -108,6 +110,8 @@ def broken_rules(finding: Finding, policy: Policy) -> list[CitedRule]:
     if finding.verdict != Verdict.INVALID or finding.claim is None:
         return []
     subject = set(variables_in(policy.variables.formula(finding.claim.then)))
+    given = (finding.counterexample or {}).items()
+    case = {name: read_value(raw, policy.variables[name].type) for name, raw in given}
     applied = [rule for rule in finding.rules if not rule.unmet]
     # Where an `otherwise` decided, the rule to read is the one that came nearest.
     missed = [rule.unmet[0] for rule in finding.rules if rule.unmet]
@@ -116,13 +120,18 @@ def broken_rules(finding: Finding, policy: Policy) -> list[CitedRule]:
         rule = policy.rules.get(cited.id)
         return not subject.isdisjoint(variables_in(rule.conclusion) if rule else [cited.id])
 
+    def applies(cited: CitedRule) -> bool:
+        """A proof by cases also cites the rules for cases that are not this one."""
+        rule = policy.rules.get(cited.id)
+        return concludes(cited) and (rule is None or holds(rule.condition, case) is True)
+
     def tests(cited: CitedRule) -> bool:
         rule = policy.rules.get(cited.id)
         return rule is not None and not subject.isdisjoint(variables_in(rule.condition))
 
-    found = [*filter(concludes, applied)] or [*filter(concludes, missed)]
-    found = found or [*filter(tests, applied + missed)] or applied + missed
-    return list({rule.id: rule for rule in found}.values())
+    found = [*filter(applies, applied)] or [*filter(concludes, missed)]
+    found = found or [*filter(concludes, applied)] or [*filter(tests, applied + missed)]
+    return list({rule.id: rule for rule in found or applied + missed}.values())
 
 
 def _sources(rule: CitedRule) -> list[str]:

@@ -21,7 +21,7 @@ class Outcome:
 # From worst to best.
 _ALL = (
     Outcome(Verdict.INVALID, "Against policy", "The rules say otherwise", "bad"),
-    Outcome(UNSUPPORTED, "Not in the policy", "A promise or demand that no rule makes", "bad"),
+    Outcome(UNSUPPORTED, "Unsupported promise", "No rule grants or demands it", "bad"),
     Outcome(Verdict.IMPOSSIBLE, "Impossible case", "The facts cannot all be true", "doubt"),
     Outcome(Verdict.TRANSLATION_AMBIGUOUS, "Not read", "Its meaning is not certain", "doubt"),
     Outcome(Verdict.TOO_COMPLEX, "Too complex", "The check ran out of time", "doubt"),

@@ -101,7 +101,7 @@ def test_a_view_has_an_address_and_is_printed_whole(month, visit):
     listed(page, 1)
     page.reload()
     expect(page.locator("article .id")).to_have_text(["chat-59"])
-    expect(page.locator("article .badge")).to_have_text("Not in the policy")
+    expect(page.locator("article .badge")).to_have_text("Unsupported promise")
     page.go_back()
     expect(page.locator("#status")).to_have_text("26–31 of 31")
     page.emulate_media(media="print")

@@ -160,6 +160,8 @@ def test_a_thread_shares_its_history_and_a_project_does_not(read):
 
     turns = read("runs.jsonl", [run("A", "x"), run("B", None), run("C", None), run("D", "x")])
     assert spoken(turns) == [["A?", "A."], ["B?", "B."], ["C?", "C."], ["A?", "D?", "D."]]
+    named = read("runs.jsonl", [run("B", None), run("C", None)], "answer=outputs.output")
+    assert spoken(named) == [["B?", "B."], ["C?", "C."]]
 
 
 def test_the_history_in_a_request_is_not_checked_again(read):
