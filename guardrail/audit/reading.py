@@ -10,7 +10,8 @@ from guardrail.audit.episodes import Episode
 from guardrail.audit.traces import Traces, is_trace
 from guardrail.logic.values import Type
 from guardrail.policy.facts import read_value
-from guardrail.transcripts.records import Transcript, from_unix
+from guardrail.transcripts.records import Transcript
+from guardrail.transcripts.times import from_unix
 
 
 def read_episodes(conversations: Iterable[Transcript], model_calls: bool) -> Iterator[Episode]:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from datetime import datetime
 
 from guardrail.policy.model import Policy
 from guardrail.results import CitedRule, Finding, Result
-from guardrail.transcripts.records import moment
 from guardrail.transcripts.turns import Turn
 from guardrail.views.findings import Card, broken_rules, cards
 from guardrail.views.outcomes import ERROR, OUTCOMES, Outcome, outcome_of
@@ -20,7 +18,6 @@ class Answer:
     """Either `result` or `error` is set."""
 
     turn: Turn
-    time: datetime | None
     outcome: Outcome
     broken: list[CitedRule]
     result: Result | None = None
@@ -28,12 +25,12 @@ class Answer:
 
     @classmethod
     def of(cls, turn: Turn, line: bytes, policy: Policy) -> Answer:
-        found, time = json.loads(line), moment(turn.time)
+        found = json.loads(line)
         if "error" in found:
-            return cls(turn, time, OUTCOMES[ERROR], [], error=found["error"])
+            return cls(turn, OUTCOMES[ERROR], [], error=found["error"])
         result = Result.model_validate(found)
         broken = {rule.id: rule for f in result.findings for rule in broken_rules(f, policy)}
-        return cls(turn, time, outcome_of(result), [*broken.values()], result)
+        return cls(turn, outcome_of(result), [*broken.values()], result)
 
     def passages(self, *reasons: str) -> list[Finding]:
         findings = [] if self.result is None else self.result.findings
@@ -51,5 +48,5 @@ class Answer:
             faulty if result is None else cards(result, policy.variables, policy),
             turn.history,
             remarks=[*(() if result is None else result.warnings), *expected],
-            time=f"{self.time.day} {self.time:%b %Y, %H:%M}" if self.time else "",
+            time=f"{turn.moment.day} {turn.moment:%b %Y, %H:%M}" if turn.moment else "",
         )

@@ -17,7 +17,7 @@ from guardrail.files import read_bytes, write_atomically
 from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy, digest
 from guardrail.transcripts.columns import plain
-from guardrail.transcripts.records import from_unix
+from guardrail.transcripts.times import from_unix
 from guardrail.transcripts.turns import Turn
 from guardrail.translation.settings import ReaderSettings
 

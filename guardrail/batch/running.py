@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import random
-import shutil
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -17,13 +16,13 @@ from guardrail.batch import workers
 from guardrail.batch.answers import Answer
 from guardrail.batch.checking import Checker, Job
 from guardrail.batch.cluster import connected
+from guardrail.batch.paid import Paid
 from guardrail.batch.results_file import open_results
 from guardrail.batch.spreadsheet import Spreadsheet
 from guardrail.batch.summary import Sample, Summary
 from guardrail.batch.workers import Check, Checked
 from guardrail.errors import InputError
 from guardrail.files import replacing
-from guardrail.models.cache import Cache
 from guardrail.transcripts.logs import Logs
 from guardrail.transcripts.turns import Turn
 from guardrail.views.outcomes import ASIDE, OUTCOMES
@@ -55,7 +54,7 @@ class Batch:
     scheduler: str | None = None
     sample_size: int | None = None
     seed: int = 0
-    paid: Path | None = None  # a folder for what a model has answered, until the run is complete
+    paid: Paid | None = None  # set where a model is asked over the network
 
     def run(
         self, out: Path | None, report: Path | None, csv: Path | None, watcher: Watcher
@@ -86,9 +85,8 @@ class Batch:
                     summary=summary.as_json(),
                     trend=summary.trend,
                     needs_model=summary.needs_model(),
+                    warnings=summary.warnings(),
                 )
-        if self.paid:
-            shutil.rmtree(self.paid, ignore_errors=True)
         return summary
 
     @cached_property
@@ -112,27 +110,27 @@ class Batch:
         for finished in results.finished(turns, self.checker) if results else ():
             done += 1
             yield finished
-        paid = Cache(self.paid) if self.paid else None
-        watcher.begin(plan := self._plan(done, paid))
-        for turn, line in stack.enter_context(closing(self._check(turns, plan, paid))):
+        watcher.begin(plan := self._plan(done))
+        for turn, line in stack.enter_context(closing(self._check(turns, plan))):
             if results:
                 results.add(line)
             watcher.advance()
             yield turn, line
 
-    def _plan(self, done: int, paid: Cache | None) -> Plan:
+    def _plan(self, done: int) -> Plan:
         answers = requests = tokens = 0
         for turn in islice(self._turns(), done, None):
             answers += 1
-            if paid and paid.get(self.checker.fingerprint(turn)) is None:
+            if self.paid and self.paid.get(self.checker.fingerprint(turn)) is None:
                 cost = self.checker.cost(turn)
                 requests, tokens = requests + cost[0], tokens + cost[1]
         return Plan(answers, done, requests, tokens)
 
     def _check(
-        self, turns: Iterable[Turn], plan: Plan, paid: Cache | None
+        self, turns: Iterable[Turn], plan: Plan
     ) -> Generator[tuple[Turn, bytes], None, None]:
         checker, limit = self.checker, self.checker.pipeline.reader.concurrency
+        paid = self.paid
         processes = self.workers or min(workers.cores(), plan.answers // _TURNS_FOR_A_PROCESS)
         if self.scheduler:
             with connected(Job.of(checker), self.scheduler) as cluster:
@@ -152,14 +150,12 @@ class Batch:
         else:
             yield from workers.in_processes(turns, Job.of(checker), processes)
 
-    def _once(self, check: Check, paid: Cache) -> Check:
-        """Answers finish out of order. Each is kept at once, so that a kill loses none."""
-
+    def _once(self, check: Check, paid: Paid) -> Check:
         def checked(turn: Turn) -> bytes:
             if turn.error:
                 return self.checker.line(turn)
             if (line := paid.get(key := self.checker.fingerprint(turn))) is None:
-                paid.put(key, line := check([turn])[0].decode())
-            return line.encode()
+                paid.put(key, line := check([turn])[0])
+            return line
 
         return lambda turns: [*map(checked, turns)]

@@ -40,7 +40,7 @@ class Spreadsheet:
             "unchecked": "\n".join(f.quote for f in answer.passages("outside", "unclear")),
             "error": answer.error,
             "outcome": answer.outcome.title,
-            "time": answer.time and answer.time.isoformat(timespec="seconds"),
+            "time": turn.moment and turn.moment.isoformat(timespec="seconds"),
         }
         findings = [] if result is None else result.findings
         if finding := next((f for f in findings if outcome_of(f) == answer.outcome), None):

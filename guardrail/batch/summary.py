@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -46,12 +46,13 @@ class Summary:
         for groups in _GROUPS.values():
             self.index.names |= groups
         self.first_errors: list[str] = []
-        self.odd_labels: Counter[str] = Counter()
+        self._odd_labels: Counter[str] = Counter()
         self._verdicts: Counter[str] = Counter()
         self._unasked = self._unclear = 0
         self._found: set[str] = set()  # the verdicts of findings, which a worse one may hide
         self._unchecked: Counter[str] = Counter(answers=0, characters=0, of_characters=0)
         self._topics = Topics()
+        self._undated, self._odd_time = 0, ""
         self._days: dict[date, list[int]] = defaultdict(list)
         self._confusion: Counter[tuple[str, str]] = Counter()
 
@@ -78,13 +79,15 @@ class Summary:
         self._unasked += not turn.question
         self._unclear += answer.outcome.key == Verdict.TRANSLATION_AMBIGUOUS
         self._found.update(f.verdict for f in result.findings if f.verdict != Verdict.VALID)
-        self.odd_labels.update(filter(None, [turn.warning]))
+        self._odd_labels.update(filter(None, [turn.warning]))
         covered = {at for finding in passages for at in range(*finding.span or (0,))}
         self._unchecked.update(
             answers=int(bool(passages)), characters=len(covered), of_characters=len(turn.answer)
         )
-        if answer.time:
-            self._days[answer.time.date()].append(self.index.size)
+        if turn.moment:
+            self._days[turn.moment.date()].append(self.index.size)
+        elif turn.time is not None:
+            self._undated, self._odd_time = self._undated + 1, str(turn.time)[:40]
 
     @property
     def checked(self) -> int:
@@ -119,6 +122,18 @@ class Summary:
             f"({percent(self._unclear, self.checked)}) could not be read without a model, "
             "so more may be wrong than were found."
         )
+
+    def warnings(self) -> Iterator[str]:
+        if self._unasked == self.checked:
+            advice = "name its column with `--column question=NAME` or `--column conversation=NAME`"
+            yield f"No answer has a question before it: {advice}."
+        if odd := self._odd_labels:
+            yield f"Checked without their `expected`: {odd.total():,}. One of them: {min(odd)}"
+        if self._undated:
+            yield (
+                f"Left out of the trend, since their time is not certain: {self._undated:,}. "
+                f'One has "{self._odd_time}"; write times as 2026-06-30T09:00.'
+            )
 
     def rates(self) -> dict[str, dict[str, float]]:
         """Of the answers checked, each with its 95% interval."""
@@ -162,7 +177,7 @@ class Summary:
         elif on & {"MISMATCH", "FALSE_VALID"}:
             raise InputError("--fail-on needs records with an `expected` verdict, and none has one")
         # A label that was not understood may have been the one that a verdict does not match.
-        unsure = self.odd_labels and on & {"MISMATCH", "FALSE_VALID"}
+        unsure = self._odd_labels and on & {"MISMATCH", "FALSE_VALID"}
         failing = found & (on or set(Verdict) - {Verdict.VALID})
         return bool(self.index.count(ERROR) or unsure or failing)
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import shlex
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -80,6 +80,7 @@ def batch(
 ) -> None:
     """Check every answer in chat logs, and write a report."""
     from guardrail.batch.checking import Checker, policy_files
+    from guardrail.batch.paid import Paid
     from guardrail.batch.running import Batch
     from guardrail.batch.summary import read_failures
     from guardrail.cli.batch_output import Progress, print_summary
@@ -97,18 +98,17 @@ def batch(
         raise InputError("--requests and --replies are for one machine; leave out --scheduler")
     written = [path for path in (out, report, csv) if path]
     files = find_inputs(transcripts, [*written, reader.requests])
-    paid = _paid_folder(written, files) if reader.model and not through_files else None
+    paid = Paid(written, files) if reader.model and not through_files else None
     if paid:
-        cache = reader.cache or (None if scheduler else paid)
+        cache = reader.cache or (None if scheduler else paid.folder)
         reader = replace(reader, cache=cache, concurrency=workers or reader.concurrency)
-    pipeline = Pipeline(policy, reader, draft=draft)
-    checker = Checker(pipeline, options.facts_from(fact))
-    check_outputs(
-        [*written, reader.requests], [*policy_files(checker.policy).values(), *reader.replies]
-    )
-    with Progress(reader.model if paid else None) as progress, Logs(files, columns) as logs:
-        job = Batch(checker, logs, workers, scheduler, sample, seed, paid)
-        summary = job.run(out, report, csv, progress)
+    with paid or nullcontext(), Progress(reader.model if paid else None) as progress:
+        checker = Checker(Pipeline(policy, reader, draft=draft), options.facts_from(fact))
+        others = [*policy_files(checker.policy).values(), *reader.replies]
+        check_outputs([*written, reader.requests], others)
+        with Logs(files, columns) as logs:
+            job = Batch(checker, logs, workers, scheduler, sample, seed, paid)
+            summary = job.run(out, report, csv, progress)
     if warning := summary.needs_model():
         again = [
             *(("--column", pair) for pair in column or ()),
@@ -132,16 +132,6 @@ def batch(
     else:
         print_summary(summary, written)
     raise typer.Exit(int(summary.fails(failures)))
-
-
-def _paid_folder(written: list[Path], files: list[Path]) -> Path:
-    """The same for the same command, so that a rerun finds it."""
-    from guardrail.policy.model import digest
-
-    if written:
-        return written[0].with_name(f".{written[0].name}.replies")
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return home / "guardrail" / f"batch-{digest([str(file.resolve()) for file in files])[:16]}"
 
 
 COMMANDS = (batch,)

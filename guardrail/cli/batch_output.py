@@ -92,12 +92,7 @@ def print_summary(summary: Summary, written: list[Path]) -> None:
     field("Other topics", ", ".join(topic.words for topic in summary.topics[:_MOST_SHOWN]))
     more = totals["errors"] - len(summary.first_errors)
     field("Errors", *summary.first_errors, f"and {more:,} more" if more else "", colour="red")
-    if totals["without_question"] == summary.checked:
-        advice = "name its column with --column question=NAME, or --column conversation=NAME"
-        field("Warning", f"No answer has a question before it: {advice}.", colour="yellow")
-    if odd := summary.odd_labels:
-        counted = f"{odd.total():,} checked without their `expected`. One of them: {min(odd)}"
-        field("Warning", counted, colour="yellow")
+    field("Warning", *summary.warnings(), colour="yellow")
     field("Written", *map(str, written))
     if totals["expected"]:
         _print_agreement(totals["expected"])

@@ -14,9 +14,10 @@ from typing import Any, Self
 from guardrail.conversation import Message, read_messages
 from guardrail.errors import InputError, UnavailableError
 from guardrail.transcripts.columns import Columns, fact_columns, structured
-from guardrail.transcripts.records import Raw, Transcript, is_blank, moment
+from guardrail.transcripts.records import Raw, Transcript, is_blank
 from guardrail.transcripts.shapes import Record, is_decision, is_row, read_shape, steps
 from guardrail.transcripts.sources import read_records
+from guardrail.transcripts.times import Calendar
 from guardrail.transcripts.turns import Turn, turns_of
 
 _OPEN_CONVERSATIONS = 256
@@ -30,6 +31,7 @@ class Logs:
 
     def __init__(self, files: Sequence[Path], columns: Columns) -> None:
         self._columns, self._several = columns, len(files) > 1
+        self._calendar = Calendar()
         self._db = sqlite3.connect("")  # a private file with no name
         try:
             self._db.execute("CREATE TABLE parts (thread, trace, level, faulty, part)")
@@ -58,7 +60,7 @@ class Logs:
         @lru_cache(_OPEN_CONVERSATIONS)
         def turns_by_row(thread: str) -> dict[int, list[Turn]]:
             parts = self._thread(thread, level)
-            return dict(zip(parts, turns_of(parts.values()), strict=True))
+            return dict(zip(parts, turns_of(parts.values(), self._calendar), strict=True))
 
         for row, thread, stored in self._parts(level):
             if thread:
@@ -66,7 +68,7 @@ class Logs:
                 continue
             part: Transcript = pickle.loads(stored)
             lacking = Turn(part.id, part.place, "has no text from the assistant to check")
-            yield from turns_of([part])[0] or [lacking] * (not _is_step(part))
+            yield from turns_of([part], self._calendar)[0] or [lacking] * (not _is_step(part))
 
     def conversations(self) -> Iterator[Transcript]:
         """Each conversation once and whole, with every model call that a trace has."""
@@ -93,6 +95,7 @@ class Logs:
         """By row, in the order of time. Exports often come newest first."""
         rows = self._parts(f"thread = ? AND {level}", name)
         parts: dict[int, Transcript] = {row: pickle.loads(part) for row, _, part in rows}
+        moment = self._calendar.moment
         times = {row: time for row, part in parts.items() if (time := moment(part.times.get(0)))}
         if len(times) < len(parts):
             return parts
@@ -104,6 +107,7 @@ class Logs:
             id = f"{file}#{number}" if self._several else number
             for record, within in steps(raw.data) if raw.data else [({}, None)]:
                 part = self._part(Transcript(id, raw.place), raw, record, str(file))
+                self._calendar.note(part.times.get(0))
                 trace, level = within or (None, 0)
                 try:
                     stored = pickle.dumps(part)

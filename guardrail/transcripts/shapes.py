@@ -20,6 +20,7 @@ _TEXTS = ("question", "answer", "messages", "content")
 _TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "name")
 _UNSEEN = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")
 _CITATION = re.compile("\ue200(?:cite|filecite)[^\ue200\ue201]*\ue201")
+_CHAT_LINE = re.compile(r"^\(\d\d?:\d\d:\d\d(?: [AP]M)?\) (?:\*{3}|([^:\n]{1,100}):)", re.M)
 _NOT_TEXT = {"type": "file"}
 _MODEL_CALL = 2  # the level of a model's call within a trace; 0 is the trace, and 1 its root step
 
@@ -236,12 +237,23 @@ def _zendesk(record: Record) -> Said:
     ticket, comments = record.get("ticket") or record, record["comments"]
     people = [*(record.get("users") or ()), *(ticket.get("collaborator") or ())]
     customers = {str(person["id"]) for person in people if person.get("role") == "end-user"}
-    if requester := ticket.get("requester_id") or (ticket.get("requester") or {}).get("id"):
-        customers.add(str(requester))
+    people.append(ticket.get("requester") or {"id": ticket.get("requester_id")})
+    customers |= {str(id) for id in [people[-1].get("id")] if id}
+    names = {person.get("name") for person in people if str(person.get("id")) in customers}
     public = [comment for comment in comments if not is_private(comment)]
     public.sort(key=lambda comment: comment.get("created_at") or "")
     customers = customers or {str(comment["author_id"]) for comment in public[:1]}
-    return _posted((comment, str(comment["author_id"]) in customers) for comment in public)
+    posts: list[tuple[Record, bool]] = []
+    for comment in public:
+        # A live chat is pasted into its ticket as one comment, with both sides in it.
+        _, *lines = _CHAT_LINE.split(comment.get("body") or "")
+        if lines and names.isdisjoint(lines[::2]):
+            raise InputError("holds a chat in which no speaker has the requester's name")
+        said = zip(lines[::2], lines[1::2], strict=True)
+        dated = {"created_at": comment.get("created_at")}
+        chat = [(dated | {"body": text}, name in names) for name, text in said if name]
+        posts += chat or [(comment, str(comment["author_id"]) in customers)]
+    return _posted(posts)
 
 
 def _posted(posts: Iterable[tuple[Record, bool]]) -> Said:

@@ -6,12 +6,14 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 from guardrail.conversation import Message, ToolCall
 from guardrail.results import Verdict
 from guardrail.transcripts.columns import structured
 from guardrail.transcripts.records import Transcript, is_blank
+from guardrail.transcripts.times import Calendar
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,8 @@ class Turn:
     messages: Sequence[Message] = ()  # shared by a conversation's turns, so it goes on past `index`
     index: int = 0
     facts: Mapping[str, Any] = field(default_factory=dict)
-    time: Any = None
+    time: Any = None  # as the record spells it
+    moment: datetime | None = None
     expected: Verdict | None = None
     warning: str | None = None  # why its `expected` was left out
     said: str = ""  # a digest of the messages up to the answer
@@ -48,7 +51,7 @@ def is_answer(message: Message) -> bool:
     return message.role == "assistant" and bool(message.text.strip() or message.unread)
 
 
-def turns_of(parts: Iterable[Transcript]) -> list[list[Turn]]:
+def turns_of(parts: Iterable[Transcript], calendar: Calendar) -> list[list[Turn]]:
     """The turns of each part of one conversation."""
     messages: list[Message] = []
     calls: dict[str | None, ToolCall] = {}
@@ -70,7 +73,8 @@ def turns_of(parts: Iterable[Transcript]) -> list[list[Turn]]:
                     messages=messages,
                     index=len(messages) - 1,
                     facts=part.facts,
-                    time=part.times.get(message.position),
+                    time=(time := part.times.get(message.position)),
+                    moment=calendar.moment(time),
                     said=said,
                 )
                 turns.append(turn)
@@ -101,7 +105,7 @@ def _expecting(turns: list[Turn], expected: Any) -> list[Turn]:
 
 def _labelled(turn: Turn, given: object) -> Turn:
     try:
-        name = re.sub(r"[\s-]+", "_", str(given).strip()).upper()
+        name = "_".join(re.findall(r"[^\W_]+", str(given))).upper()
         return turn if is_blank(given) else replace(turn, expected=Verdict(name))
     except ValueError:
         return replace(turn, warning=f'It expects "{str(given)[:40]}", which is not a verdict.')

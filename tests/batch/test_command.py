@@ -170,6 +170,12 @@ def test_a_trend_is_named_only_when_chance_would_not_explain_it(batch, early, la
     assert json.loads(batch(records, "--json").out)["trend"] == trend
 
 
+def test_a_label_or_a_time_that_is_not_understood_is_pointed_out(batch):
+    outcome = batch([WRONG | {"expected": "bad", "date": "01/06/2026"}])
+    assert outcome.lines[0]["verdict"] == "INVALID"
+    assert '"bad"' in outcome.out and '"01/06/2026"' in outcome.out
+
+
 def test_a_draft_needs_the_flag(batch, make_policy):
     draft = make_policy(DATED, approved=False)
     assert batch([RIGHT], policy=draft).code == 2
@@ -216,10 +222,10 @@ def test_a_run_states_its_cost_first_and_a_rerun_pays_only_for_the_rest(batch, t
     assert {path.name for path in tmp_path.iterdir()} == {"chats.jsonl", "out.jsonl"}
 
 
-def test_a_model_that_is_down_stops_the_run_and_writes_no_verdict(batch):
+def test_a_model_that_is_down_stops_the_run_and_writes_no_verdict(batch, tmp_path):
     with serving(lambda body: (401, {}, {})) as server:
         outcome = batch(pairs(3), "--model", "m", "--base-url", server.url)
-    assert (outcome.code, outcome.lines) == (3, [])
+    assert (outcome.code, outcome.lines) == (3, []) and not [*tmp_path.glob(".*")]
 
 
 def test_requests_and_replies_carry_a_batch_through_in_order(batch, tmp_path):

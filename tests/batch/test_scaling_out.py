@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, suppress
 
@@ -11,7 +12,8 @@ import pytest
 
 from guardrail.batch import cluster
 from guardrail.cli import main
-from tests.batch.chats import pairs, write_lines
+from tests.batch.chats import READING, pairs, write_lines
+from tests.models.server import completion, serving
 
 COUNT = 300
 
@@ -90,6 +92,22 @@ def test_dask_gives_the_same_lines_though_a_worker_is_killed(local, start, copy_
         assert out.stat().st_size < len(whole)
         assert process.wait(60) == 1
     assert out.read_bytes() == whole
+
+
+def test_one_dask_thread_keeps_many_requests_open(batch):
+    distributed = pytest.importorskip("distributed")
+    together = threading.Barrier(4, timeout=20)
+
+    def respond(body):
+        together.wait()
+        return completion(json.dumps(READING))
+
+    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    one = distributed.LocalCluster(n_workers=1, threads_per_worker=1, **private)
+    with one, serving(respond) as server:
+        model = ("--model", "m", "--base-url", server.url, "--workers", 4)
+        lines = batch(pairs(8), *model, "--scheduler", one.scheduler_address).lines
+    assert [line["id"] for line in lines] == [*range(8)] and len(server.received) == 8
 
 
 def test_a_cluster_with_no_worker_is_not_waited_for(batch, monkeypatch):

@@ -111,7 +111,16 @@ SHAPES = {
         },
     },
     "zendesk export": {"requester": {"id": 1}, "comments": COMMENTS},
-    "zendesk comments": {"comments": COMMENTS[:], "users": [{"id": 1, "role": "end-user"}]},
+    "zendesk comments": {"comments": COMMENTS, "users": [{"id": 1, "role": "end-user"}]},
+    "zendesk chat": {
+        "requester": {"id": 1, "name": "Al"},
+        "comments": [
+            {
+                "author_id": -1,
+                "body": "(9:00:00) *** Al joined\n(9:00:01) Al: Q?\n(9:00:02) Bot: A.",
+            }
+        ],
+    },
     "zendesk bare": {"comments": COMMENTS},
     "stored completion": {"object": "list", "data": [COMPLETION | {"messages": [SYSTEM, ASKED]}]},
     "request and response": {"request": {"messages": [SYSTEM, ASKED]}, "response": COMPLETION},
@@ -197,6 +206,7 @@ def test_a_structured_answer_is_checked_whole(read):
         (invoked([]) | {"input": {"inputBodyJson": {"prompt": "Human: Q?"}}}, "only `prompt`"),
         ({"inputs": {"topic": "x", "tone": "y"}, "outputs": {"output": "A."}}, "`topic`, `tone`"),
         ({"inputs": {"input": "Q?"}, "run_type": "chain", "error": "down"}, "answer is empty"),
+        ({"comments": [{"author_id": -1, "body": "(9:00:01) Al: Q?"}]}, "no speaker has"),
     ],
 )
 def test_what_an_export_lacks_is_named(read, record, cause):

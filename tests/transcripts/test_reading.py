@@ -184,6 +184,22 @@ def test_rows_that_come_newest_first_are_put_in_order(read):
     assert seen(read("a.csv", content)) == [["c", "A?", "A.", "B?", "B."], ["c", "A?", "A."]]
 
 
+@pytest.mark.parametrize(
+    ("time", "other", "moment"),
+    [
+        ("01/06/2026 14:05", "13/06/2026", "2026-06-01 14:05"),
+        ("6/1/26 2:05 PM", "6/13/26", "2026-06-01 14:05"),
+        ("2026-06-01 14:05:00.963000", "", "2026-06-01 14:05"),
+        (1780322700000, "", "2026-06-01 14:05"),
+        ("01/06/2026", "02/06/2026", "None"),
+        ("31/02/2026", "", "None"),
+    ],
+)
+def test_a_date_is_read_as_the_others_show_or_not_at_all(read, time, other, moment):
+    turn, _ = read("a.jsonl", [{"answer": "Yes.", "date": date} for date in (time, other)])
+    assert str(turn.moment)[:16] == moment
+
+
 @pytest.mark.parametrize("expected", ["fine", ["VALID", "VALID"]])
 def test_an_unknown_label_does_not_cancel_the_check(read, expected):
     [turn] = read("a.jsonl", [{"answer": "Yes.", "expected": expected}])

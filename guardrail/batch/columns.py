@@ -1,1 +1,0 @@
-from guardrail.transcripts import Columns as Columns

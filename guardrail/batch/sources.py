@@ -1,3 +1,0 @@
-from contextlib import nullcontext
-
-opened = nullcontext

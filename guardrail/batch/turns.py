@@ -1,3 +1,0 @@
-from guardrail.transcripts import read_answers
-
-read_turns = read_answers
