@@ -115,18 +115,30 @@ class Guard:
         fallback: str = FALLBACK,
         rewrites: int = 2,
         log: StrPath | None = None,
+        log_words: bool = True,
+        shadow: StrPath | None = None,
     ) -> Client:
         """A copy of an OpenAI or Anthropic client whose replies are checked before delivery.
 
         `facts` is a mapping, or a function of the conversation's messages. Each reply has a
         `guardrail` attribute, with the result and the attempts.
         """
-        from guardrail.chat.judge import Judge
+        from guardrail.chat.judge import following
         from guardrail.chat.log import DecisionLog
         from guardrail.chat.wrapper import wrap
 
         handling = Handling(on, strict, observe, fallback, rewrites)
-        return wrap(client, Judge(self.pipeline, handling, DecisionLog(_path(log)), facts))
+        kept = DecisionLog(_path(log), log_words)
+        return wrap(client, following(lambda: self.pipeline, handling, kept, facts, shadow))
+
+    def reload(self) -> bool:
+        """Take the policy as it now stands on disk, and say whether it has changed.
+
+        One that is broken or not approved raises InputError, and the old one stays in force.
+        """
+        old = self.pipeline
+        self.pipeline = old.reloaded(draft=not old.stamp.approved)
+        return self.pipeline is not old
 
     def authorize(
         self,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from typing import TypeVar, get_args
@@ -12,9 +12,10 @@ from typing import TypeVar, get_args
 from guardrail.actions.authorizer import Authorizer
 from guardrail.actions.decisions import Decision
 from guardrail.citations import list_premise
-from guardrail.conversation import Conversation, Message, RawMessage, read_messages
+from guardrail.conversation import Conversation, Message, RawMessage, ToolCall, read_messages
 from guardrail.english.markup import Plain, to_plain
 from guardrail.errors import Diagnostic, InputError
+from guardrail.evidence import Evidence, meaning_of
 from guardrail.facts import Known
 from guardrail.logic.evaluator import holds
 from guardrail.logic.parser import FormulaError
@@ -26,6 +27,7 @@ from guardrail.policy.theory import Theory
 from guardrail.readings import THE_USER, Claim, ClaimKind, Clause, Premise, Reading
 from guardrail.results import Aside, PolicyStamp, Result
 from guardrail.solver.reasoner import Reasoner
+from guardrail.tracing import span
 from guardrail.translation import Translator
 from guardrail.translation.checks import check_reading
 from guardrail.translation.model import ModelTranslator
@@ -35,15 +37,6 @@ from guardrail.verdicts.agreement import decide
 
 Part = TypeVar("Part", Claim, Clause)
 _PASSING = ("follows", "repeats_premise", "outside", "no_claim")
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """All that a verdict rests on besides the rules, so that other rules can decide it again."""
-
-    translator: str
-    readings: tuple[Reading, ...]  # checked, with spans into the answer as it was written
-    facts: tuple[Premise, ...]  # trusted, each for the one case that it is `about`
 
 
 class Pipeline:
@@ -68,6 +61,16 @@ class Pipeline:
         self.authorizer = Authorizer(self.reasoner, self.stamp)
         self._gateway: Gateway | None = None
         self._lock = threading.Lock()
+
+    @cached_property
+    def meaning(self) -> str:
+        return meaning_of(self.policy)
+
+    def reloaded(self, *, draft: bool = False) -> Pipeline:
+        """The policy as it now stands on disk: this very pipeline, if nothing has changed."""
+        new = Pipeline(self.policy.folder, self.reader, draft=draft)
+        new._gateway = self._gateway
+        return self if new.stamp == self.stamp else new
 
     def check(
         self,
@@ -97,6 +100,20 @@ class Pipeline:
         gateway: Gateway | None = None,
     ) -> tuple[Result, Evidence]:
         """The model behind `gateway` reads, if given; else the reader that the settings name."""
+        with span("guardrail.check") as noted:
+            noted |= {"policy_name": self.stamp.name, "policy_digest": self.stamp.digest}
+            result, evidence = self._examine(conversation, facts, gateway)
+            noted |= {"verdict": result.verdict.value, "translator": result.translator}
+            noted["reasons"] = [finding.reason for finding in result.findings]
+            noted["rules"] = [rule.id for finding in result.findings for rule in finding.rules]
+        return result, evidence
+
+    def _examine(
+        self,
+        conversation: Conversation,
+        facts: Mapping[str, object] | None,
+        gateway: Gateway | None,
+    ) -> tuple[Result, Evidence]:
         known = self.authorizer.origins.for_answer(facts, conversation)
         shown, plain = self._as_read(conversation)
         translator = self._reader(gateway)
@@ -136,7 +153,35 @@ class Pipeline:
         facts: Mapping[str, object] | None = None,
         messages: Iterable[RawMessage] | None = None,
     ) -> Decision:
-        return self.authorizer.authorize(tool, arguments, facts, messages, self.gateway)
+        with span("guardrail.authorize") as noted:
+            decision = self.authorizer.authorize(tool, arguments, facts, messages, self.gateway)
+            noted |= self._traced(decision)
+        return decision
+
+    def authorize_all(
+        self,
+        calls: Sequence[ToolCall],
+        facts: Mapping[str, object],
+        history: Sequence[Message],
+        gateway: Gateway | None,
+    ) -> list[Decision]:
+        """The calls of one reply, each decided in the light of those before it."""
+        decisions = self.authorizer.authorize_all(calls, facts, history, gateway)
+        for decision in decisions:
+            with span("guardrail.authorize") as noted:
+                noted |= self._traced(decision)
+        return decisions
+
+    def _traced(self, decision: Decision) -> dict[str, object]:
+        return {
+            "policy_name": self.stamp.name,
+            "policy_digest": self.stamp.digest,
+            # A name that the policy does not list is the chatbot's own text.
+            "gen_ai.tool.name": decision.tool if decision.tool in self.policy.actions else None,
+            "allowed": decision.allowed,
+            "reason": decision.reason,
+            "rules": [rule.id for rule in decision.rules],
+        }
 
     def estimate(
         self, messages: Iterable[RawMessage], gateway: Gateway | None = None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import uuid
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from os import PathLike
 from typing import Any
 
 from guardrail.actions.arguments import said_by
@@ -18,29 +18,17 @@ from guardrail.chat.handling import (
 )
 from guardrail.chat.log import DecisionLog, logger
 from guardrail.chat.own_model import OwnModel
-from guardrail.chat.report import Attempt, JudgedCall, Report, Write
+from guardrail.chat.report import Attempt, JudgedCall, Report, Shadow, Turn, Write
 from guardrail.chat.wire import Draft
-from guardrail.conversation import Conversation, Message
+from guardrail.conversation import Conversation, ToolCall
 from guardrail.english.markup import to_plain
 from guardrail.errors import Diagnostic, GuardrailError, InputError
+from guardrail.evidence import Evidence
 from guardrail.models.gateway import Gateway, Usage
 from guardrail.pipeline import Pipeline
+from guardrail.tracing import conversation_id
 
 MAX_CALLS = 128
-
-
-@dataclass
-class Turn:
-    """One request: what its drafts are judged against, and how they fared."""
-
-    enforced: bool  # whether the action is taken, or only recorded
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    messages: list[Any] = field(default_factory=list)  # as the application wrote them
-    history: list[Message] = field(default_factory=list)
-    done: list[Message] = field(default_factory=list)  # the provider's own calls for this reply
-    reader: Gateway | None = None  # the chatbot's own model, where no reader is named
-    facts: Facts = field(default_factory=dict)
-    attempts: list[Attempt] = field(default_factory=list)
 
 
 class Judge:
@@ -52,18 +40,37 @@ class Judge:
         handling: Handling,
         log: DecisionLog,
         facts: FactSource | None = None,
+        shadow: Pipeline | None = None,
     ) -> None:
+        if shadow and shadow.meaning != pipeline.meaning:
+            message = "the shadow policy has other variables, so it cannot share the reading"
+            raise InputError(Diagnostic(message, help="try it with `guardrail replay --model`"))
         if not pipeline.stamp.approved:
             message = (
                 f"the policy `{pipeline.policy.name}` is a draft, so it cannot guard a chatbot"
             )
             raise InputError(Diagnostic(message, help="approve it with `guardrail review`"))
         self.pipeline, self.policy = pipeline, pipeline.policy
-        self.handling, self.facts = handling, facts
+        self.handling, self.facts, self.shadow = handling, facts, shadow
         self.own_model = None if pipeline.reader.named else OwnModel(pipeline.reader)
         self._log, self._origins = log, pipeline.authorizer.origins
         if not callable(facts):
             self.merged(facts)
+
+    def under(self, pipeline: Pipeline) -> Judge:
+        """The same, for a policy that was reloaded. A shadow that no longer fits it is dropped."""
+        if pipeline is self.pipeline:
+            return self
+        shadow = self.shadow
+        if shadow and shadow.meaning != pipeline.meaning:
+            logger.warning(
+                "the shadow of `%s` has other variables, and is dropped", self.policy.name
+            )
+            shadow = None
+        facts = self.facts
+        judge = Judge(pipeline, self.handling, self._log, None, shadow)
+        judge.facts = facts  # one that no longer fits is refused with each request
+        return judge
 
     def merged(self, *sources: Any) -> Facts:
         """Later facts replace earlier ones. Raises InputError for one that cannot be read."""
@@ -72,6 +79,14 @@ class Judge:
         return {name: value for facts in sources for name, value in (facts or {}).items()}
 
     def judge(self, turn: Turn, draft: Draft, choice: int, *, last: bool) -> Attempt:
+        restore = conversation_id.set(turn.conversation)
+        try:
+            return self._judge(turn, draft, choice, last)
+        finally:
+            conversation_id.reset(restore)
+
+    def _judge(self, turn: Turn, draft: Draft, choice: int, last: bool) -> Attempt:
+        evidence = None
         reader = turn.reader or self.pipeline.gateway
         reader, answer = reader and reader.metered(), draft.text
         found: dict[str, Any] = {"choice": choice}
@@ -80,7 +95,7 @@ class Judge:
             answer = self._said(draft)
             if answer.strip():
                 conversation = Conversation((*turn.history, *turn.done), answer)
-                found["result"], _ = self.pipeline.examine(conversation, turn.facts, reader)
+                found["result"], evidence = self.pipeline.examine(conversation, turn.facts, reader)
                 text = self.handling.of_result(found["result"])
         except Exception as error:  # whatever went wrong, the text was not checked
             found["error"], text = _why(turn, error), "block"
@@ -93,8 +108,46 @@ class Judge:
             found["error"], calls = _why(turn, error), "block"
         action = sternest(text, calls)
         action = "block" if last and action == "rewrite" else action
-        usage = reader.usage if reader else Usage()
-        return self.record(turn, Attempt(answer=answer, action=action, usage=usage, **found))
+        attempt = Attempt(answer=answer, action=action, **found)
+        shadow = self.shadow and self._in_shadow(self.shadow, turn, attempt, evidence, reader)
+        more = {"shadow": shadow, "usage": reader.usage if reader else Usage()}
+        return self.record(turn, attempt.model_copy(update=more), evidence)
+
+    def check(self, turn: Turn, conversation: Conversation) -> Attempt:
+        """An answer that has already been given. Raises what `judge` would have blocked for."""
+        restore = conversation_id.set(turn.conversation)
+        reader = self.pipeline.gateway and self.pipeline.gateway.metered()
+        try:
+            result, evidence = self.pipeline.examine(conversation, turn.facts, reader)
+        finally:
+            conversation_id.reset(restore)
+        action, usage = self.handling.of_result(result), reader.usage if reader else Usage()
+        attempt = Attempt(answer=conversation.answer, action=action, result=result, usage=usage)
+        shadow = self.shadow and self._in_shadow(self.shadow, turn, attempt, evidence, reader)
+        return self.record(turn, attempt.model_copy(update={"shadow": shadow}), evidence)
+
+    def _in_shadow(
+        self,
+        shadow: Pipeline,
+        turn: Turn,
+        attempt: Attempt,
+        evidence: Evidence | None,
+        reader: Gateway | None,
+    ) -> Shadow:
+        asked = [ToolCall(None, call.tool, call.arguments) for call in attempt.calls]
+        try:
+            verdict = shadow.decide(evidence).verdict if evidence else None
+            made = (
+                shadow.authorizer.authorize_all(asked, turn.facts, turn.history, reader)
+                if asked
+                else []
+            )
+        except Exception as error:  # a candidate must never touch the reply
+            _why(turn, error)
+            return Shadow(policy=shadow.stamp, failed=True)
+        calls = [decision.allowed for decision in made]
+        differs = (verdict, calls) != (attempt.verdict, [c.decision.allowed for c in attempt.calls])
+        return Shadow(policy=shadow.stamp, verdict=verdict, calls=calls, differs=differs)
 
     def _said(self, draft: Draft) -> str:
         """All that the customer may be shown: the text, and what goes with it or through a tool."""
@@ -110,7 +163,7 @@ class Judge:
             return []
         if len(draft.calls) > MAX_CALLS:
             raise InputError(f"the reply has more than {MAX_CALLS} tool calls")
-        made = self.pipeline.authorizer.authorize_all(draft.calls, turn.facts, turn.history, reader)
+        made = self.pipeline.authorize_all(draft.calls, turn.facts, turn.history, reader)
         return [
             JudgedCall(tool=call.name, arguments=call.arguments, decision=decision)
             for call, decision in zip(draft.calls, made, strict=True)
@@ -132,10 +185,9 @@ class Judge:
         usual = self.handling.fallback == FALLBACK
         return FALLBACK_AFTER_WRITES if usual and self.writes(turn) else self.handling.fallback
 
-    def record(self, turn: Turn, attempt: Attempt) -> Attempt:
+    def record(self, turn: Turn, attempt: Attempt, evidence: Evidence | None = None) -> Attempt:
         turn.attempts.append(attempt)
-        stamp = self.pipeline.stamp
-        self._log.add(turn.id, stamp, turn.messages, turn.facts, attempt, enforced=turn.enforced)
+        self._log.add(turn, self.pipeline, attempt, evidence)
         return attempt
 
     def report(self, turn: Turn) -> Report:
@@ -153,3 +205,22 @@ def _why(turn: Turn, error: Exception) -> str:
     why = str(error) if isinstance(error, GuardrailError) else f"{type(error).__name__}: {error}"
     logger.warning("request %s was not checked: %s", turn.id, why)
     return why
+
+
+def following(
+    current: Callable[[], Pipeline],
+    handling: Handling,
+    log: DecisionLog,
+    facts: FactSource | None = None,
+    shadow: str | PathLike[str] | None = None,
+) -> Callable[[], Judge]:
+    """Gives the judge for whichever policy is in force."""
+    candidate = None if shadow is None else Pipeline(shadow, draft=True)
+    judge = Judge(current(), handling, log, facts, candidate)
+
+    def latest() -> Judge:
+        nonlocal judge
+        judge = now = judge.under(current())
+        return now
+
+    return latest

@@ -3,65 +3,71 @@
 from __future__ import annotations
 
 import logging
-import os
-import threading
 import uuid
-from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, BinaryIO
 
-from guardrail.chat.report import Attempt
-from guardrail.chat.wire import encode
-from guardrail.errors import InputError
-from guardrail.files import append_privately
-from guardrail.results import PolicyStamp
+from guardrail.chat.chain import Chain, digest_of, log_key
+from guardrail.chat.drivers import Json
+from guardrail.chat.report import Attempt, Turn
+from guardrail.chat.wire import encode, only
+from guardrail.errors import GuardrailError
+from guardrail.evidence import Evidence
+from guardrail.pipeline import Pipeline
 
 logger = logging.getLogger("guardrail")
 
 
 class DecisionLog:
-    """Without a path it keeps nothing. The file is opened for each line, so it can be rotated."""
+    """Without a path it keeps nothing. Without `words` it keeps none of the conversation."""
 
-    def __init__(self, path: Path | None) -> None:
-        self._path = path and path.absolute()
-        self._lock = threading.Lock()
-        if self._path:
-            append_privately(self._path).close()
+    def __init__(self, path: Path | None, words: bool = True) -> None:
+        self._chain, self._words = Chain(path.absolute()) if path else None, words
 
     def add(
-        self,
-        request: str,
-        policy: PolicyStamp,
-        history: Sequence[Any],
-        facts: Mapping[str, object],
-        attempt: Attempt,
-        *,
-        enforced: bool,
+        self, turn: Turn, pipeline: Pipeline, attempt: Attempt, evidence: Evidence | None
     ) -> None:
-        if self._path is None:
+        if self._chain is None:
             return
         line = {
             "format": 1,
             "id": uuid.uuid4().hex,
-            "request": request,
+            "request": turn.id,
+            "conversation": turn.conversation,
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            "policy": policy.model_dump(),
-            "messages": [*history, {"role": "assistant", "content": attempt.answer}],
-            "facts": dict(facts),
-            "enforced": enforced,
+            "policy": pipeline.stamp.model_dump(),
+            "variables": pipeline.meaning,
+            "messages": [*turn.messages, {"role": "assistant", "content": attempt.answer}],
+            "facts": dict(turn.facts),
+            "enforced": turn.enforced,
+            "attempt": sum(each.choice == attempt.choice for each in turn.attempts),
             **attempt.model_dump(mode="json", exclude={"answer"}),
+            "evidence": evidence and evidence.as_json(),
         }
         try:
-            with self._lock, append_privately(self._path) as file:
-                file.write(_missing_newline(file) + encode(line) + b"\n")
-        except (OSError, InputError) as error:  # a full disk must not take the chatbot down with it
-            logger.error("the decision log %s lost a line: %s", self._path, error)
+            self._chain.append(encode(line if self._words else _wordless(line)))
+        except (OSError, GuardrailError) as error:  # a full disk must not take the chatbot down
+            logger.error("the decision log lost a line: %s", error)
 
 
-def _missing_newline(file: BinaryIO) -> bytes:
-    """A line that a crash cut short must not spoil the next."""
-    if not file.tell():
-        return b""
-    file.seek(-1, os.SEEK_END)
-    return b"" if file.read(1) == b"\n" else b"\n"
+def _wordless(line: Json) -> Json:
+    """Lists what is kept, so that a key that is added later cannot leak."""
+    kept = only(line, ("format", "id", "request", "conversation", "time", "policy", "variables"))
+    kept |= only(line, ("enforced", "attempt", "choice", "action", "observed", "shadow", "usage"))
+    if result := line["result"]:
+        findings = [
+            only(each, ("verdict", "reason", "claim", "rules")) for each in result["findings"]
+        ]
+        result = only(result, ("verdict", "translator")) | {"findings": findings}
+    calls = []
+    for call in line["calls"]:
+        decision = only(call["decision"], ("allowed", "reason", "rules", "values", "earlier"))
+        agreed = call["decision"]["agreement"] and "yes"
+        calls.append({"tool": call["tool"], "decision": decision | {"agreement": agreed}})
+    return kept | {
+        "messages_digest": digest_of(encode(line["messages"]), log_key()),
+        "result": result,
+        "calls": calls,
+        "error": line["error"] and "the check failed",
+        "evidence": line["evidence"],
+    }

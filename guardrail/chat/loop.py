@@ -12,8 +12,8 @@ from guardrail.chat.anthropic import Messages
 from guardrail.chat.completions import ChatCompletions
 from guardrail.chat.drivers import Json, Send, Steps
 from guardrail.chat.feedback import feedback
-from guardrail.chat.judge import Judge, Turn
-from guardrail.chat.report import Report
+from guardrail.chat.judge import Judge
+from guardrail.chat.report import Report, Turn, as_id
 from guardrail.chat.responses import Responses
 from guardrail.chat.wire import Api, Draft, UpstreamError
 from guardrail.conversation import Conversation, read_messages
@@ -35,12 +35,15 @@ class Options:
 
     policy: object = None
     facts: object = None
+    conversation: object = None
 
     @classmethod
     def take(cls, body: Json) -> Options:
         options = body.pop("guardrail", None) or {}
-        if not isinstance(options, dict) or options.keys() - {"policy", "facts"}:
-            raise InputError("`guardrail` must be an object that holds only `facts` and `policy`")
+        if not isinstance(options, dict) or options.keys() - {"policy", "facts", "conversation"}:
+            raise InputError(
+                "`guardrail` must be an object of `facts`, `policy` and `conversation`"
+            )
         return cls(**options)
 
 
@@ -55,7 +58,7 @@ class Exchange:
             message = f"the request names the policy `{options.policy}`"
             raise InputError(Diagnostic(message, help=f"this guard has `{judge.policy.name}`"))
         self._judge, self._api, self._body, self._facts = judge, api, body, options.facts
-        self._turn = Turn(enforced=judge.handling.holds)
+        self._turn = Turn(judge.handling.holds, conversation=as_id(options.conversation))
         self._send = send
         self._replies: list[Json] = []
         self.request = Send(api.path, body)

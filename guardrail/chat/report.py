@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import uuid
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import Field, model_serializer
 
 from guardrail.actions.decisions import Decision
 from guardrail.chat.drivers import Json
-from guardrail.chat.handling import Action, sternest
+from guardrail.chat.handling import Action, Facts, sternest
+from guardrail.conversation import Message
 from guardrail.errors import Diagnostic, InputError
-from guardrail.models.gateway import Usage
+from guardrail.models.gateway import Gateway, Usage
 from guardrail.results import PolicyStamp, Record, Result, Verdict
+
+MAX_ID_CHARACTERS = 256
 
 
 class JudgedCall(Record):
@@ -28,6 +33,16 @@ class Write(Record):
     result: str
 
 
+class Shadow(Record):
+    """What a candidate policy makes of the same reading and the same calls."""
+
+    policy: PolicyStamp
+    verdict: Verdict | None = None
+    calls: list[bool] = Field(default_factory=list)  # whether each is allowed
+    differs: bool = False
+    failed: bool = False
+
+
 class Attempt(Record):
     """One draft of one choice."""
 
@@ -38,11 +53,35 @@ class Attempt(Record):
     calls: list[JudgedCall] = Field(default_factory=list)
     error: str | None = None
     observed: Action | None = None  # what its text would have got, where text is only observed
+    shadow: Shadow | None = None
     usage: Usage = Field(default_factory=Usage)  # the reader's
 
     @property
     def verdict(self) -> Verdict | None:
         return None if self.result is None else self.result.verdict
+
+
+@dataclass
+class Turn:
+    """One request: what its drafts are judged against, and how they fared."""
+
+    enforced: bool  # whether the action is taken, or only recorded
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    conversation: str | None = None  # the caller's own id
+    messages: list[Any] = field(default_factory=list)  # as the application wrote them
+    history: list[Message] = field(default_factory=list)
+    done: list[Message] = field(default_factory=list)  # the provider's own calls for this reply
+    reader: Gateway | None = None  # the chatbot's own model, where no reader is named
+    facts: Facts = field(default_factory=dict)
+    attempts: list[Attempt] = field(default_factory=list)
+
+
+def as_id(conversation: object) -> str | None:
+    if conversation is None:
+        return None
+    if not isinstance(conversation, str | int) or len(str(conversation)) > MAX_ID_CHARACTERS:
+        raise InputError(f"`conversation` must be an id of up to {MAX_ID_CHARACTERS} characters")
+    return str(conversation)
 
 
 class Report(Record):

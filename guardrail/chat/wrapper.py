@@ -11,7 +11,7 @@ import copy
 import inspect
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
@@ -35,7 +35,8 @@ _WRITES_NO_ANSWER = re.compile(
 _INSTEAD = "ask for a chat completion, a response or a message, or use a client that is not wrapped"
 
 
-def wrap(client: Client, judge: Judge) -> Client:
+def wrap(client: Client, judge: Callable[[], Judge]) -> Client:
+    """`judge` is asked once for each call, so a reload never changes the policy within one."""
     if isinstance(client, _Guarded):
         raise InputError(Diagnostic("this client is already guarded", help="wrap the original"))
     plain: Any = type(client)
@@ -65,7 +66,7 @@ def _guarded_class(plain: type) -> type:
 
 
 class _Guarded:
-    _judge: Judge
+    _judge: Callable[[], Judge]
     _plain: type  # the client's own class
     _base: Any  # the SDK's class that it is, or derives from
     _sdk: ModuleType
@@ -82,7 +83,7 @@ class _Guarded:
         return vars(self)["websocket_base_url"]
 
     def _refuse(self, what: str) -> None:
-        if self._judge.handling.holds:
+        if self._judge().handling.holds:
             raise wire.uncheckable(what, _INSTEAD)
         logger.warning("the guard cannot observe %s", what)
 
@@ -97,7 +98,7 @@ class _Guarded:
             yield client, options
             return
         http = sys.modules[type(client.base_url).__module__.partition(".")[0]]
-        transport = Transport(self._judge, APIS[path], client, options, http, self._sdk)
+        transport = Transport(self._judge(), APIS[path], client, options, http, self._sdk)
         connection = http.AsyncClient if isinstance(self, _Async) else http.Client
         front = self._base(
             api_key="none",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from guardrail.cli import actions, analysis, batch, bedrock, check, extract, review, serve
+from guardrail.cli import actions, analysis, batch, bedrock, check, extract, history, review, serve
 from guardrail.errors import GuardrailError, InputError
 
 _HELP = """Check chatbot answers against a reviewed policy.
@@ -32,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (check, extract, bedrock, review, analysis, batch, serve, actions):
+for module in (check, extract, bedrock, review, analysis, batch, serve, history, actions):
     for command in module.COMMANDS:
         app.command(command.__name__.rstrip("_"))(command)
 

@@ -50,6 +50,15 @@ def serve(
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Add each check to this JSON Lines file.")
     ] = None,
+    log_words: Annotated[
+        bool, Option(help="Keep the conversations in the log, or only what was decided.")
+    ] = True,
+    shadow: Annotated[
+        list[str] | None,
+        Option(
+            metavar="POLICY", help="Also decide with this candidate, and only log it. Repeatable."
+        ),
+    ] = None,
     queue: Annotated[
         int, Option(metavar="N", min=1, help="Hold this many requests; more get status 503.")
     ] = 256,
@@ -64,6 +73,7 @@ def serve(
     otherwise.
     """
     from guardrail.chat.handling import FALLBACK, Handling
+    from guardrail.chat.judge import Judge
     from guardrail.chat.log import DecisionLog
     from guardrail.cli.output import say
     from guardrail.pipeline import Pipeline
@@ -94,9 +104,16 @@ def serve(
         # A check mostly waits for its model; the embedded translator computes.
         waits = reader.model or (chatbot and not reader.named)
         threads = queue if waits else os.cpu_count() or 1
-        app = build_app(
-            pipelines, handling, DecisionLog(log), chatbot, key=key, capacity=queue, threads=threads
-        )
+        shadows = _by_name(shadow or [], lambda policy: Pipeline(policy, draft=True))
+        if len(pipelines) == len(shadows) == 1:
+            shadows = dict(zip(pipelines, shadows.values(), strict=True))
+        for name in shadows.keys() - pipelines.keys():
+            help = "say which it stands beside, with --shadow NAME=POLICY"
+            raise InputError(Diagnostic(f"no policy named `{name}` is served", help=help))
+        kept = DecisionLog(log, log_words)
+        judges = {n: Judge(p, handling, kept, shadow=shadows.get(n)) for n, p in pipelines.items()}
+        app = build_app(judges, chatbot, key=key, capacity=queue, threads=threads)
+        running.reload_on_hangup(app.state.reload)
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         server = running.server_for(app)
         running.stop_on_signals(server)

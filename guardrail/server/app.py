@@ -16,11 +16,11 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from guardrail.chat import wire
-from guardrail.chat.handling import Handling
-from guardrail.chat.log import DecisionLog, logger
+from guardrail.chat.drivers import in_thread
+from guardrail.chat.judge import Judge
+from guardrail.chat.log import logger
 from guardrail.chat.loop import APIS
 from guardrail.errors import InputError
-from guardrail.pipeline import Pipeline
 from guardrail.server import bedrock
 from guardrail.server.gate import Gate, Refusal, read_body
 from guardrail.server.metrics import Metrics
@@ -34,9 +34,7 @@ _APPLY = "/guardrail/{name:path}/version/{version}/apply"  # an ARN holds a slas
 
 
 def build_app(
-    pipelines: Mapping[str, Pipeline],
-    handling: Handling,
-    log: DecisionLog,
+    judges: Mapping[str, Judge],
     upstream: Upstream | None,
     *,
     key: str | None,
@@ -45,7 +43,7 @@ def build_app(
 ) -> Starlette:
     gate = Gate(key, capacity)
     metrics = Metrics(lambda: gate.held)
-    policies = Policies(pipelines, handling, log, metrics, threads)
+    policies = Policies(judges, metrics, threads)
     proxy = Proxy(policies, upstream, metrics)
 
     async def health(request: Request) -> Response:
@@ -56,6 +54,11 @@ def build_app(
 
     async def description(request: Request) -> Response:
         return _json(describe(keyed=key is not None))
+
+    async def reload(request: Request) -> Response:
+        outcomes = await in_thread(policies.reload)
+        refused = any(outcome["status"] == "refused" for outcome in outcomes.values())
+        return _json({"policies": outcomes}, 409 if refused else 200)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -72,13 +75,14 @@ def build_app(
         *(route("POST", f"/v1{path}", proxy.generate) for path in APIS),
         route("GET", "/v1/models", proxy.models),
         route("POST", _APPLY, partial(_apply, policies)),
+        route("POST", "/reload", reload, queued=False),
         route("GET", "/metrics", figures, queued=False),
         route("GET", "/openapi.json", description, queued=False),
         Route("/health", health),
     ]
-    return Starlette(
-        routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _no_route}
-    )
+    app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _no_route})
+    app.state.reload = policies.reload
+    return app
 
 
 class _Endpoint:

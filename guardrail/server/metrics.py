@@ -6,8 +6,10 @@ from collections.abc import Callable
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+from guardrail.chat.judge import Judge
 from guardrail.chat.report import Attempt, Report
 
+_DIGEST_CHARACTERS = 12
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
 
 
@@ -28,21 +30,51 @@ class Metrics:
             return Counter(f"guardrail_{name}", meaning, labels, registry=registry)
 
         self._requests = counter("requests", "Requests answered", "route", "status")
-        self._checks = counter("checks", "Answers checked, rewrites included", "policy", "verdict")
         self._replies = counter("replies", "Replies through the proxy", "policy", "action")
-        self._calls = counter("tool_calls", "Tool calls judged", "policy", "reason")
+        self._reloads = counter("reloads", "Attempts to reload a policy", "policy", "status")
+        each = ("policy", "digest")
+        self._checks = counter("checks", "Answers checked, rewrites included", *each, "verdict")
+        self._calls = counter("tool_calls", "Tool calls judged", *each, "tool", "reason")
+        self._rules = counter("rules", "Decisions that cite a rule", *each, "rule", "outcome")
+        self._shadow = counter("shadow", "Drafts decided by a shadow policy", *each, "outcome")
+        self._tokens = counter("reader_tokens", "Tokens spent on reading", "policy", "direction")
+        self._reading = Histogram(
+            "guardrail_reader_seconds",
+            "Time spent on reading one draft",
+            ["policy"],
+            registry=registry,
+            buckets=_SECONDS,
+        )
 
     def request(self, route: str, status: int, seconds: float) -> None:
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
-    def attempt(self, policy: str, attempt: Attempt) -> None:
-        if verdict := attempt.verdict or (attempt.error and "FAILED"):
-            self._checks.labels(policy, verdict).inc()
-        for call in attempt.calls:
-            self._calls.labels(policy, call.decision.reason).inc()
+    def reload(self, policy: str, status: str) -> None:
+        self._reloads.labels(policy, status).inc()
 
-    def reply(self, report: Report) -> None:
+    def attempt(self, judge: Judge, attempt: Attempt) -> None:
+        name = judge.policy.name
+        policy = (name, judge.pipeline.stamp.digest[:_DIGEST_CHARACTERS])
+        if verdict := attempt.verdict or (attempt.error and "FAILED"):
+            self._checks.labels(*policy, verdict).inc()
+        findings = attempt.result.findings if attempt.result else []
+        cited = {(rule.id, found.verdict.value) for found in findings for rule in found.rules}
+        for made in (call.decision for call in attempt.calls):
+            tool = made.tool if made.tool in judge.policy.actions else ""
+            self._calls.labels(*policy, tool, made.reason).inc()
+            cited |= {(rule.id, made.reason) for rule in made.rules}
+        for rule, outcome in cited:
+            self._rules.labels(*policy, rule, outcome).inc()
+        if shadow := attempt.shadow:
+            outcome = "failed" if shadow.failed else "differs" if shadow.differs else "same"
+            self._shadow.labels(name, shadow.policy.digest[:_DIGEST_CHARACTERS], outcome).inc()
+        if attempt.usage.requests:
+            self._tokens.labels(name, "input").inc(attempt.usage.input_tokens)
+            self._tokens.labels(name, "output").inc(attempt.usage.output_tokens)
+            self._reading.labels(name).observe(attempt.usage.seconds)
+
+    def reply(self, judge: Judge, report: Report) -> None:
         self._replies.labels(report.policy.name, report.action).inc()
         for attempt in report.attempts:
-            self.attempt(report.policy.name, attempt)
+            self.attempt(judge, attempt)

@@ -39,9 +39,15 @@ def describe(*, keyed: bool) -> Json:
 
 def _paths() -> Json:
     record = _object(
-        id={}, policy=_POLICY, question=_TEXT, answer=_TEXT, messages=_LIST, facts=_FACTS
+        id={},
+        conversation=_TEXT,
+        policy=_POLICY,
+        question=_TEXT,
+        answer=_TEXT,
+        messages=_LIST,
+        facts=_FACTS,
     )
-    options = _object(policy=_POLICY, facts=_FACTS)
+    options = _object(policy=_POLICY, facts=_FACTS, conversation=_TEXT)
     apply = _post(
         "Amazon Bedrock's ApplyGuardrail",
         _object(source={"enum": ["INPUT", "OUTPUT"]}, content=_LIST),
@@ -64,6 +70,9 @@ def _paths() -> Json:
         ),
         "/v1/models": _get("The upstream's models"),
         "/guardrail/{name}/version/{version}/apply": apply,
+        "/reload": _post(
+            "Take the policies as they now stand", _OBJECT, _object(policies=_OBJECT), _ref("Error")
+        ),
         "/health": _get("Whether the server is up", security=[]),
         "/metrics": _get("Prometheus metrics"),
         "/openapi.json": _get("This description"),

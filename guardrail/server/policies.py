@@ -3,37 +3,34 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from guardrail.chat.drivers import Json, Work
-from guardrail.chat.handling import Handling
-from guardrail.chat.judge import Judge, Turn
-from guardrail.chat.log import DecisionLog
-from guardrail.chat.report import Attempt
-from guardrail.chat.wire import only
+from guardrail.chat.judge import Judge
+from guardrail.chat.log import logger
+from guardrail.chat.report import Turn, as_id
 from guardrail.conversation import read_messages
 from guardrail.errors import Diagnostic, InputError, UnavailableError, suggest
-from guardrail.pipeline import Pipeline
+from guardrail.pipeline import conversation_of
 from guardrail.results import Result
 from guardrail.server.gate import Refusal
 from guardrail.server.metrics import Metrics
 
-_ARGUMENTS = ("question", "answer", "messages", "facts")
-_RECORD_KEYS = (*_ARGUMENTS, "policy")
+_RECORD_KEYS = ("question", "answer", "messages", "facts", "policy", "conversation")
 
 
 class Policies:
     def __init__(
         self,
-        pipelines: Mapping[str, Pipeline],
-        handling: Handling,
-        log: DecisionLog,
+        judges: Mapping[str, Judge],
         metrics: Metrics,
         threads: int,
     ) -> None:
-        self.served = {name: Judge(pipeline, handling, log) for name, pipeline in pipelines.items()}
+        self.served = dict(judges)
+        self._reloading = threading.Lock()
         self._metrics = metrics
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="guardrail-check")
 
@@ -47,29 +44,41 @@ class Policies:
             raise InputError(Diagnostic("`policy` must name one of the policies", help=help))
         raise Refusal(404, Diagnostic(f"there is no policy `{name[:100]}`", help=help))
 
+    def reload(self) -> dict[str, Json]:
+        """Take each policy that is approved as it now stands; any other stays as it was. Blocks."""
+        outcomes = {}
+        with self._reloading:
+            for name, old in self.served.items():
+                try:
+                    new = self.served[name] = old.under(old.pipeline.reloaded())
+                    outcome = {"status": "unchanged" if new is old else "reloaded"}
+                except InputError as error:
+                    logger.error("the policy `%s` stays as it was: %s", name, error)
+                    outcome = {"status": "refused", "error": str(error)}
+                self._metrics.reload(name, outcome["status"])
+                outcomes[name] = outcome | {"digest": self.served[name].pipeline.stamp.digest}
+        return outcomes
+
     def in_thread(self, work: Work) -> asyncio.Future[Any]:
         return asyncio.get_running_loop().run_in_executor(self._pool, work)
 
     def check(self, judge: Judge, record: Json) -> Result:
         """Check a batch record, and log it. This blocks."""
         _refuse_misspelling(record)
-        given = only(record, _ARGUMENTS)
         if record.get("answer") is None and record.get("messages") is None:
             help = "send `question` and `answer`, or `messages`"
             raise InputError(Diagnostic("there is nothing to check", help=help))
-        name = judge.policy.name
+        conversation = conversation_of(*map(record.get, ("question", "answer", "messages")))
+        turn = _turn(record)
         try:
-            result = judge.pipeline.check(**given)
+            attempt = judge.check(turn, conversation)
         except UnavailableError as error:
-            turn, answer = _turn(record)
-            self._metrics.attempt(name, judge.failed(turn, error, answer))
+            self._metrics.attempt(judge, judge.failed(turn, error, conversation.answer))
             message = "the check could not be finished; the server's own log says why"
             raise Refusal(503, message) from None
-        turn, answer = _turn(record)
-        action = judge.handling.of_result(result)
-        attempt = Attempt(answer=answer, action=action, result=result)
-        self._metrics.attempt(name, judge.record(turn, attempt))
-        return result
+        self._metrics.attempt(judge, attempt)
+        assert attempt.result is not None
+        return attempt.result
 
 
 def _refuse_misspelling(record: Json) -> None:
@@ -81,15 +90,16 @@ def _refuse_misspelling(record: Json) -> None:
             raise InputError(Diagnostic(f"`{key}` is not a key", help=suggest(key, absent)))
 
 
-def _turn(record: Json) -> tuple[Turn, str]:
-    """The history and the answer of a record that `Pipeline.check` has accepted."""
-    messages, answer = list(record.get("messages") or ()), record.get("answer")
+def _turn(record: Json) -> Turn:
+    messages = list(record.get("messages") or ())
     if record.get("question"):
         messages.append({"role": "user", "content": record["question"]})
-    if answer is None:
-        last = read_messages(messages)[-1]
-        messages, answer = messages[: last.position], last.text
-    turn = Turn(enforced=False, messages=messages, facts=record.get("facts") or {})
+    if record.get("answer") is None:
+        messages = messages[: read_messages(messages)[-1].position]
+    facts = {} if record.get("facts") is None else record["facts"]
+    turn = Turn(
+        False, conversation=as_id(record.get("conversation")), messages=messages, facts=facts
+    )
     if record.get("id") is not None:
         turn.id = str(record["id"])
-    return turn, answer
+    return turn

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
 
 import httpx2
 from starlette.background import BackgroundTask
@@ -43,16 +44,16 @@ class Proxy:
         async def send(step: Send) -> bytes:
             return await upstream.read(await self._open(request, step))
 
-        exchange = Exchange(judge, api, body, Options(facts=options.facts), blocking(send))
+        exchange = Exchange(judge, api, body, replace(options, policy=None), blocking(send))
 
         async def observe(data: bytes) -> Report:
             report = await arun(exchange.observe(data), send, self._policies.in_thread)
-            self._metrics.reply(report)
+            self._metrics.reply(judge, report)
             return report
 
         if judge.handling.holds:
             delivery = await arun(exchange.enforce(), send, self._policies.in_thread)
-            self._metrics.reply(delivery.report)
+            self._metrics.reply(judge, delivery.report)
             return Response(delivery.content, 200, delivery.report.headers, delivery.content_type)
         if exchange.streamed:
             return self._relay(await self._open(request, exchange.request), observe)

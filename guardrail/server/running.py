@@ -6,6 +6,8 @@ import ipaddress
 import os
 import signal
 import socket
+import threading
+from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -62,3 +64,10 @@ def stop_on_signals(server: uvicorn.Server) -> None:
     """uvicorn finishes its requests, then raises the signal again. That must not be a failure."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
+
+
+def reload_on_hangup(reload: Callable[[], object]) -> None:
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(
+            signal.SIGHUP, lambda *_: threading.Thread(target=reload, daemon=True).start()
+        )

@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 
 from guardrail.chat.handling import Handling
+from guardrail.chat.judge import Judge
 from guardrail.chat.log import DecisionLog
 from guardrail.server.app import build_app
 from guardrail.server.running import listen, server_for, url_of
@@ -25,14 +26,14 @@ def served(
     queue=64,
     log=None,
     timeout=20,
+    shadow=None,
     **how,
 ):
     guards = guards or {name: guard_for(name) for name in names or ["leave"]}
-    guards = {name: guard.pipeline for name, guard in guards.items()}
+    kept = DecisionLog(log)
+    judges = {n: Judge(g.pipeline, Handling(**how), kept, shadow=shadow) for n, g in guards.items()}
     chatbot = upstream and Upstream(upstream, its_key, timeout, lend_callers_key=key is None)
-    app = build_app(
-        guards, Handling(**how), DecisionLog(log), chatbot, key=key, capacity=queue, threads=2
-    )
+    app = build_app(judges, chatbot, key=key, capacity=queue, threads=2)
     server = server_for(app)
     with listen("127.0.0.1", 0, keyed=False) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

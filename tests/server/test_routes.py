@@ -156,7 +156,10 @@ def test_metrics_and_the_log(tmp_path):
             httpx2.post(f"{url}/check", json=record)
         families = text_string_to_metric_families(httpx2.get(f"{url}/metrics").text)
     values = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
-    assert values["guardrail_checks_total", "leave", "INVALID"] == 1
+    assert (
+        values["guardrail_checks_total", guard_for("leave").policy.digest[:12], "leave", "INVALID"]
+        == 1
+    )
     assert values["guardrail_requests_total", "check", "400"] == 1
     assert values["guardrail_request_seconds_count", "check"] == 3
     first, second = map(json.loads, log.read_text().splitlines())

@@ -1,0 +1,1 @@
+"""Questions about a decision log: is it whole, and what would another policy have decided?"""
