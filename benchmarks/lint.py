@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.generated import RULES_PER_TOPIC, generated_policy
 from guardrail.files import write_atomically
 
-SHAPES = ("bands", "table", "grants")
+SHAPES = ("bands", "table", "grants", "ladder", "exceptions", "codes")
 FAULTY_TOPICS = 10  # one topic in this many loses an `overrides`
 
 
@@ -65,15 +65,32 @@ def one_outcome(rules: int, shape: str) -> str:
             f"if: zone == z{n // 10} and weight > {n % 10} and weight <= {n % 10 + 1},"
             f" then: fee == {n % 97 + 5}"
         ),
+        "ladder": lambda n: f"if: has_{n} and weight >= {n}, then: allowed",
+        "exceptions": lambda n: (
+            f"if: code == {n} and weight > {n % 50}, then: not allowed, overrides: [r0]"
+            if n
+            else "if: weight > 0, then: allowed"
+        ),
+        "chain": lambda n: (
+            f"if: code >= {n}, then: {'not ' * (n % 2)}allowed"
+            + f", overrides: [r{n - 1}]" * bool(n)
+        ),
+        "clash": lambda n: f"if: code >= {n}, then: {'not ' * (n % 2)}allowed",
+        "plain": lambda n: (
+            f"if: code >= {n} and weight <= {n % 70} and zone == z{n % 150}, then: allowed"
+        ),
+        "ors": lambda n: f"if: 'code in [{n}, {n + rules}]', then: fee == {n}",
+        "codes": lambda n: f"if: code == {n}, then: fee == {n % 97 + 5}",
         "grants": lambda n: f"if: has_{n // 3} and weight == {n}, then: {'not ' * (n % 2)}allowed",
     }[shape]
     lines = [
         "format: 1\nname: one\nvariables:",
         "  weight: {type: real, min: 0}",
+        "  code: {type: int}",
         f"  zone: {{type: enum, values: [{', '.join(zones)}]}}",
         "  fee: {type: real, role: outcome}",
         "  allowed: {type: bool, role: outcome, otherwise: false}",
-        *(f"  has_{n}: {{type: bool}}" for n in range(rules // 3) if shape == "grants"),
+        *(f"  has_{n}: {{type: bool}}" for n in range(rules) if shape in ("grants", "ladder")),
         "rules:",
         *(f"  - {{id: r{n}, {rule(n)}}}" for n in range(rules)),
     ]
@@ -103,7 +120,7 @@ def main() -> None:
             cells = " | ".join(f"{took:.1f} s" for took in measure(rules, Path(root)))
         print(f"| {rules:,} | {cells} |", flush=True)
     print(f"\n| Rules on one outcome | {' | '.join(f'lint, {shape}' for shape in SHAPES)} |")
-    print("|---|---|---|---|")
+    print("|---" * (len(SHAPES) + 1) + "|")
     for rules in sizes:
         with tempfile.TemporaryDirectory() as root:
             cells = " | ".join(f"{took:.1f} s" for took in measure_one_outcome(rules, Path(root)))

@@ -1,4 +1,5 @@
 from itertools import product
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -6,13 +7,15 @@ from hypothesis import strategies as st
 
 from guardrail.logic.evaluator import holds
 from guardrail.logic.tree import equals
+from guardrail.onboarding.approval import Version
+from guardrail.onboarding.lint import overlaps
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.policy.dependencies import Dependencies
 from guardrail.policy.facts import read_facts
 from guardrail.policy.theory import Theory
 from guardrail.solver.engine import Budget
 from guardrail.solver.session import Solver
-from tests.onboarding.policies import FALSE_OTHERWISE, RANGED, policy_of, random_rules
+from tests.onboarding.policies import FALSE_OTHERWISE, RANGED, policy_of, random_rules, text_of
 
 
 def conflicts(policy, budget=None):
@@ -107,3 +110,49 @@ def test_it_blocks_exactly_when_brute_force_finds_a_lost_input(rules, closed):
     for each in found:
         assert each.kind != "unchecked"
         assert_lost(policy, each)
+
+
+_ranges = st.sampled_from(
+    [
+        "a",
+        "not a",
+        "n > 1",
+        "n < 2",
+        "n == 1",
+        "n >= 3",
+        "n <= 1",
+        "x",
+        "true",
+        "n in [0, 3]",
+        "(a or n == 2)",
+    ]
+)
+_rows = st.builds(
+    "{} and {} -> {}{}".format,
+    _ranges,
+    _ranges,
+    st.sampled_from(["k == 1", "k == 2", "k == 4", "k == n + 1", "k > 1", "x", "not x", "b"]),
+    st.sampled_from(["", "", " ! r1"]),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(_rows, min_size=1, max_size=5), st.sampled_from(["", ", otherwise: 0"]))
+def test_setting_rows_of_a_table_apart_hides_no_conflict(rows, otherwise):
+    k = f"{{type: int, role: outcome, min: 0, max: 3{otherwise}}}"
+    policy = policy_of("n == 2 -> k == 1", *rows, n=RANGED["n"], k=k, x=FALSE_OTHERWISE)
+    whole = find_conflicts(Theory(policy).graph)
+    with mock.patch.object(overlaps, "MANY", 0):
+        apart = find_conflicts(Theory(policy).graph)
+    assert {found.kind for found in apart} == {found.kind for found in whole}
+
+
+def test_a_fault_in_a_long_table_is_found(make_policy):
+    rows = [
+        f"n >= {10 * row} and n < {10 * row + 10} -> k == {row}" for row in range(60) if row != 7
+    ]
+    rows += ["n == 255 -> k == 1", "n == 301 -> k == 30"]
+    found = {f.name: f for f in Version(make_policy(text_of(*rows), approved=False)).findings()}
+    assert found["conflict:r25+r60"].case.values == {"n": 255}
+    assert found["undecided:k"].case.values["n"] in (*range(70, 80), 600)
+    assert "r30" in found["adds-nothing:r61"].message

@@ -6,12 +6,15 @@ lost. Conditions on inputs alone are taken as meant; they are reported as bare c
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
-from guardrail.logic.tree import Case, Formula, Value, equals
+from guardrail.logic.evaluator import holds
+from guardrail.logic.tree import Case, Formula, Value, as_comparison, equals
 from guardrail.logic.values import Type, magnitude, spell
 from guardrail.onboarding.conflict_search import MOST_ROUNDS, Workbench, fixing, needed
 from guardrail.onboarding.lint.findings import LintFinding, cite_all, finding, ids_of, listed
+from guardrail.onboarding.lint.overlaps import overlaps
 from guardrail.policy.dependencies import Dependencies, Part, formulas, names_in
 from guardrail.policy.digests import of_formula
 from guardrail.policy.model import Variable, digest
@@ -28,15 +31,16 @@ def find_conflicts(graph: Dependencies, budget: Budget = _BUDGET) -> list[LintFi
     types = graph.theory.types
     bench = Workbench({**types, **{name: _endless(types[name]) for name in graph.rank}}, budget)
     found: dict[str, LintFinding] = {}
+    doubtful = {name: _doubtful(graph, bench, name) for name in graph.own}
     try:
-        if contradiction := _contradiction(graph, bench):
+        if contradiction := _contradiction(graph, bench, doubtful):
             return [contradiction]
     except OutOfBudget as error:
         whole = _unchecked(graph, None, error)
         found[whole.name] = whole
-    for name, own in graph.own.items():
+    for name, own in doubtful.items():
         try:
-            for conflict in _Search(graph, bench, name).conflicts() if own else ():
+            for conflict in _Search(graph, bench, name, own).conflicts() if own else ():
                 if same := found.get(conflict.name):  # the same rules, on another outcome
                     both = digest([same.digest, conflict.digest])
                     conflict = same.model_copy(update={"digest": both})
@@ -47,12 +51,30 @@ def find_conflicts(graph: Dependencies, budget: Budget = _BUDGET) -> list[LintFi
     return list(found.values())
 
 
+def _doubtful(graph: Dependencies, bench: Workbench, name: str) -> list[Part]:
+    """An outcome's parts, less the groups of them that some value meets in every case."""
+    if (table := overlaps(graph, name)) is None:
+        return graph.own[name]
+
+    def can_fail(group: list[Part]) -> bool:
+        lone = len(group) == 1 and as_comparison(group[0].conclusion)
+        if lone and lone[:2] == (name, "==") and holds(domain, {name: lone[2].value}):
+            return bench.assigned(group[0], name) is None
+        with suppress(OutOfBudget), bench.solver.session() as session:
+            return session.possible([bench.failure(name, group)])
+        return True
+
+    domain = bench.types[name].domain(name)
+    parts = (part for group in table.groups if can_fail(group) for part in group)
+    return sorted(parts, key=graph.position.__getitem__)
+
+
 class _Search:
     """For the conflicts that arise at one outcome."""
 
-    def __init__(self, graph: Dependencies, bench: Workbench, name: str) -> None:
+    def __init__(self, graph: Dependencies, bench: Workbench, name: str, own: list[Part]) -> None:
         self.graph, self.bench, self.name = graph, bench, name
-        self.own = graph.own[name]
+        self.own = own
         self.before: list[Part] = []
 
     def conflicts(self) -> Iterator[LintFinding]:
@@ -169,12 +191,17 @@ def _content(graph: Dependencies, parts: Sequence[Part]) -> object:
     return [sorted({of_formula(part.formula) for part in parts}), variables]
 
 
-def _contradiction(graph: Dependencies, bench: Workbench) -> LintFinding | None:
-    everything = formulas(graph.parts)
+def _contradiction(
+    graph: Dependencies, bench: Workbench, doubtful: Mapping[str, list[Part]]
+) -> LintFinding | None:
+    unread = (name for name, own in graph.own.items() if len(own) == len(graph.mentions[name]))
+    harmless = {part for name in unread for part in {*graph.own[name]} - {*doubtful[name]}}
+    parts = [part for part in graph.parts if part not in harmless]
+    everything = formulas(parts)
     with bench.solver.session() as session:
         if session.possible(everything):
             return None
-        core = [graph.parts[index].constraint for index in session.conflict([], everything)]
+        core = [parts[index].constraint for index in session.conflict([], everything)]
     ids = ids_of(core)
     message = f"No case at all can meet {listed(ids)}, so every check would be IMPOSSIBLE."
     rules = cite_all(graph.theory, core)

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from guardrail.logic.tree import Formula, Op, Value, Var, any_of, negate, substitute, variables_in
 from guardrail.onboarding.conflict_search import fixing, needed, twin
 from guardrail.onboarding.lint.findings import LintFinding, finding, incomplete
+from guardrail.onboarding.lint.overlaps import overlaps
 from guardrail.policy.dependencies import Dependencies, formulas
 from guardrail.solver.engine import OutOfBudget
 from guardrail.solver.reasoner import Reasoner
 from guardrail.solver.session import Solver
+
+_MOST_PROBES = 10
 
 
 def check_gaps(graph: Dependencies) -> Iterator[LintFinding]:
@@ -40,6 +44,11 @@ def _open_case(
     They agree on the outcomes that it reads, so that one gap is not reported all down a chain.
     """
     own = graph.own[name]
+    if (table := overlaps(graph, name)) and len(own) == len(graph.mentions[name]):
+        for beyond in islice(table.uncovered(), _MOST_PROBES):
+            with solver.session() as session:
+                if session.possible([*fixing(beyond), *formulas(graph.behind(beyond))]):
+                    return beyond
     sought: list[Formula] = [Op("!=", (Var(name), Var(twin(name))))]
     if graph.theory.types[name].kind not in ("bool", "enum"):  # "up to 5 days" is no gap
         bounding = (p.condition for p in graph.mentions[name] if name in p.constraint.decides)

@@ -21,6 +21,7 @@ from guardrail.onboarding.lint.findings import (
     incomplete,
     listed,
 )
+from guardrail.onboarding.lint.overlaps import overlaps
 from guardrail.policy.dependencies import Dependencies, Part, formulas, names_in
 from guardrail.policy.theory import Constraint
 from guardrail.solver.engine import OutOfBudget
@@ -29,6 +30,7 @@ from guardrail.solver.session import Session, Solver
 # What follows from some rules follows from all, so a limit can only cost findings. Without it, a
 # long chain or table of rules would take quadratic time.
 _NEAREST_PARTS = 100
+_NEAREST_ROWS = 10  # of a long table, among those that can apply to the same case
 
 
 def check_rules(graph: Dependencies, solver: Solver) -> Iterator[LintFinding]:
@@ -147,7 +149,15 @@ class _RuleCheck:
     def _others(self, names: Sequence[str]) -> list[Part]:
         position = self.graph.position
         here = position[self.parts[0]] if self.parts else 0
-        near = self.graph.behind(names, _NEAREST_PARTS)
+        tables = {name: table for name in names if (table := overlaps(self.graph, name))}
+        ours = {
+            part: tables[name]
+            for part in self.parts
+            if (name := self.graph.owner.get(part)) in tables
+        }
+        rest = [name for name in names if all(name != table.name for table in ours.values())]
+        near = self.graph.behind(rest, _NEAREST_PARTS)
+        near += (other for part, table in ours.items() for other in table.near(part, _NEAREST_ROWS))
         near.sort(key=lambda part: abs(position[part] - here) * (part.constraint.kind == "rule"))
         return [
             part
