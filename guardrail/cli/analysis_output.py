@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
+
 from guardrail.cli.findings import choose, counted
 from guardrail.cli.output import field, print_result, say
-from guardrail.onboarding.diff.changes import Comparison
+from guardrail.onboarding.diff.changes import Change, Comparison
 from guardrail.onboarding.lint.findings import listed
 from guardrail.onboarding.testing.cases import add_case, cases_file
 from guardrail.onboarding.testing.proposals import Proposal
+from guardrail.onboarding.testing.repair import Repairs
 from guardrail.onboarding.testing.report import Examination, Report
 from guardrail.policy.model import Policy
 from guardrail.results import Verdict
@@ -42,20 +45,31 @@ def print_report(report: Report, policy: Policy) -> None:
         field("Expected", f"{case.expect}, not {case.result.verdict} ({file}:{case.line})")
         print_result(case.result, policy.variables)
         say()
-    passed = len(report.cases) - len(failed)
-    summary = f"{passed:,} of {counted(len(report.cases), 'case')} passed."
-    say(
-        summary if report.cases else f"No cases in {file}.",
-        "green" if report.ok else "red",
-        bold=True,
-    )
+    refused = [call for call in report.calls if not call.passed]
+    for call in refused:
+        say(f"FAILED  {call.name}", "red", bold=True)
+        field("Expected", f"{call.expect}, not {call.decision.reason} ({file}:{call.line})")
+        field("Why", call.decision.explanation)
+        say()
+    if failed:
+        say(f"For edits that would help: guardrail repair {shlex.quote(str(policy.folder))}")
+    total = len(report.cases) + len(report.calls)
+    summary = f"{total - len(failed) - len(refused):,} of {counted(total, 'case')} passed."
+    say(summary if total else f"No cases in {file}.", "green" if report.ok else "red", bold=True)
 
 
 def _print_proposal(proposal: Proposal) -> None:
     say(f"Proposed case: {proposal.name}", bold=True)
+    field("Story", proposal.story or "")
     field("Given", *proposal.facts_text)
     field("Claim", proposal.claim_text)
-    field("Policy says", f"{_RULINGS[proposal.expect]} ({proposal.expect}).")
+    field("Policy says", _ruling(proposal.expect))
+    if proposal.reader_expects not in (None, proposal.expect):
+        field("A reader says", _ruling(proposal.reader_expects), colour="yellow")
+
+
+def _ruling(verdict: Verdict) -> str:
+    return f"{_RULINGS.get(verdict, 'This is not decided')} ({verdict})."
 
 
 def confirm_proposals(examination: Examination) -> None:
@@ -63,7 +77,7 @@ def confirm_proposals(examination: Examination) -> None:
     policy = examination.policy
     for proposal in examination.proposals():
         _print_proposal(proposal)
-        field("Source", *(f'"{source.quote}"' for source in policy.rules[proposal.rule].sources))
+        field("Source", *(f'"{quote}"' for quote in proposal.quotes))
         answer = choose("By the document, the claim is", [*_ANSWERS, "skip", "quit"])
         say()
         if answer == "quit":
@@ -72,15 +86,43 @@ def confirm_proposals(examination: Examination) -> None:
             add_case(policy.folder, proposal.as_case(_ANSWERS[answer]))
 
 
+def print_repairs(repairs: Repairs) -> None:
+    for number, repair in enumerate(repairs.proposals, 1):
+        say(f"Proposal {number}" + " (by the model)" * (repair.by == "model"), bold=True)
+        for edit in repair.edits:
+            field("Item", edit.id)
+            field("Before", *(line for line in edit.before if line not in edit.after), colour="red")
+            field(
+                "After", *(line for line in edit.after if line not in edit.before), colour="green"
+            )
+        field("Makes pass", listed(repair.fixes))
+        field("Makes fail", listed(repair.breaks), colour="red")
+        say(f"\n{repair.diff}")
+        for change in repair.changes:
+            _print_change(change)
+    field("Note", *repairs.notes, colour="yellow")
+    if repairs.proposals:
+        count = counted(len(repairs.proposals), "proposal")
+        say(
+            f"{count}. Nothing was changed: make the edit that is right, then review it.", bold=True
+        )
+    elif not repairs.notes:
+        say("No case fails, so there is nothing to repair.", "green", bold=True)
+
+
+def _print_change(change: Change) -> None:
+    say(change.message, "yellow", bold=True)
+    field("Case", *(change.case.text if change.case else ()))
+    field("Before", change.before or "", colour="red")
+    field("Old rule", *(f"{rule.id}: {rule.text}" for rule in change.old_rules))
+    field("After", change.after or "", colour="green")
+    field("New rule", *(f"{rule.id}: {rule.text}" for rule in change.new_rules))
+    say()
+
+
 def print_comparison(comparison: Comparison) -> None:
     for change in comparison.changes:
-        say(change.message, "yellow", bold=True)
-        field("Case", *(change.case.text if change.case else ()))
-        field("Before", change.before or "", colour="red")
-        field("Old rule", *(f"{rule.id}: {rule.text}" for rule in change.old_rules))
-        field("After", change.after or "", colour="green")
-        field("New rule", *(f"{rule.id}: {rule.text}" for rule in change.new_rules))
-        say()
+        _print_change(change)
     if comparison.equivalent:
         say("Equivalent: the two versions decide every case alike.", "green", bold=True)
     elif all(change.kind == "unknown" for change in comparison.changes):

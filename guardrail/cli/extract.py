@@ -22,6 +22,14 @@ _NO_MODEL = """name one with --model, in one of these ways
   Without a model, `guardrail import` reads a Bedrock policy, and policy.yaml can be written by
   hand. Reviewing a policy and checking answers need no model."""
 _MOST_SHOWN = 10
+Tools = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The agent's tools: OpenAI, Anthropic or MCP JSON."),
+]
+Samples = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Conversations with tool results. Repeatable."),
+]
 
 
 def extract(
@@ -36,6 +44,8 @@ def extract(
     self_test: Annotated[
         bool, typer.Option(help="Test a new draft on scenarios drawn from the document.")
     ] = True,
+    tools: Tools = None,
+    samples: Samples = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     timeout: options.Timeout = 600,
@@ -52,17 +62,24 @@ def extract(
     Exit status 1 means that the draft was written, but part of the text is not accounted for or
     a rule is in doubt.
     """
+    from functools import cache as cache_call
+
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     from guardrail.cli.output import print_json, say
     from guardrail.files import check_outputs
     from guardrail.models.gateway import Gateway, ModelSettings
+    from guardrail.onboarding.agents.toolbox import read_toolbox
     from guardrail.onboarding.extraction import folder, updating
     from guardrail.onboarding.extraction.drafting import Drafter
 
-    own = ("policy.yaml", "scenarios.yaml", "review.json", "cases.yaml")
-    check_outputs([requests, *(out / name for name in own)], [*documents, *(replies or ())])
+    own = ("policy.yaml", "scenarios.yaml", "review.json", "cases.yaml", "tool-shapes.json")
+    check_outputs(
+        [requests, *(out / name for name in own)],
+        [*documents, tools, *(samples or ()), *(replies or ())],
+    )
+    toolbox = read_toolbox(tools, samples or []) if tools or samples else None
     sources = folder.read_sources(documents)
     warnings = [warning for source in sources.values() for warning in source.document.warnings]
     for warning in warnings[:_MOST_SHOWN]:
@@ -77,6 +94,7 @@ def extract(
         task = bar.add_task(step, total=total)
         return lambda: bar.advance(task)
 
+    @cache_call
     def drafter() -> Drafter:
         if model is None:
             raise InputError(Diagnostic("extraction needs a language model", help=_NO_MODEL))
@@ -92,9 +110,9 @@ def extract(
 
     with bar:
         if update:
-            extraction = updating.update(sources, out, drafter)
+            extraction = updating.update(sources, out, drafter, toolbox)
         else:
-            extraction = folder.extract(sources, out, drafter, self_test=self_test)
+            extraction = folder.extract(sources, out, drafter, toolbox, self_test=self_test)
     untested = extraction.tested.warnings if extraction.tested else []
     for line in untested[:_MOST_SHOWN]:
         say(f"warning: {line}", "yellow", err=True)
@@ -118,6 +136,7 @@ def _report(extraction: Extraction) -> dict[str, Any]:
         "documents": policy.documents,
         "variables": len(policy.variables),
         "rules": len(policy.rules),
+        "actions": len(policy.actions),
         "passages": {key: statuses[key] for key in ("cited", "not_formalized", "unaccounted")},
         "unaccounted": [
             {"document": p.document, "page": p.passage.page, "quote": p.passage.text[start:end]}
@@ -146,6 +165,7 @@ def _print_report(report: dict[str, Any]) -> None:
     field("Documents", ", ".join(report["documents"]))
     field("Variables", str(report["variables"]))
     field("Rules", str(report["rules"]))
+    field("Actions", str(report["actions"] or ""))
     field(
         "Passages", ", ".join(f"{n} {k.replace('_', ' ')}" for k, n in report["passages"].items())
     )

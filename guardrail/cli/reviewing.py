@@ -83,8 +83,9 @@ def _show(desk: Desk, id: str, status: Status, progress: str) -> None:
     field("For example", *default_case(desk.graph, id))
     review = desk.review
     field("Back in review", *desk.shifts(review, id), colour="yellow")
-    if status in ("changed", "deleted") and (before := review.items[id].says):
-        field("Before", *(line for line in before if line not in shown.lines()), colour="red")
+    if change := desk.change(review, id):
+        field("Before", *change[0], colour="red")
+        field("Now", *change[1], colour="green")
     for signed in review.objections(desk.policy, id):
         field("Rejected by", ": ".join(filter(None, [signed.reviewer, signed.note])))
     for found in desk.findings():
@@ -107,6 +108,7 @@ def _edit(desk: Desk, id: str) -> Desk:
             if text != original:
                 whole = desk.editor.changed({path: text})
                 parse_policy(whole, desk.policy.folder)
+                desk.remember_wording()
                 replace_file(desk.policy.file, whole, replacing=desk.text)
             return Desk(desk.policy.folder, desk.reviewer)
         except InputError as error:

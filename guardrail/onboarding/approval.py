@@ -13,7 +13,9 @@ from guardrail.documents.document import Document
 from guardrail.documents.reading import read_document
 from guardrail.errors import Diagnostic, InputError, suggest
 from guardrail.files import read_text
+from guardrail.onboarding.agents.toolbox import Toolbox
 from guardrail.onboarding.cards import card
+from guardrail.onboarding.coverage import locate
 from guardrail.onboarding.grounds import Grounds
 from guardrail.onboarding.lint.checks import all_findings
 from guardrail.onboarding.lint.conflicts import find_conflicts
@@ -58,6 +60,7 @@ class Version:
     def __init__(self, folder: Path) -> None:
         self.text = read_text(folder / "policy.yaml")
         self.policy = parse_policy(self.text, folder)
+        self.known_findings: list[LintFinding] | None = None
         self._stamps = self._document_stamps()
 
     def outdated(self) -> bool:
@@ -76,6 +79,16 @@ class Version:
     @cached_property
     def grounds(self) -> Grounds:
         return Grounds(self.policy, lambda: self.documents)
+
+    def change(self, review: Review, id: str) -> tuple[list[str], list[str]] | None:
+        """What an edited item said when it was last decided, and says now, less what is in both."""
+        signed, item = review.items.get(id), self.policy.items.get(id)
+        if signed is None or (item and item.digest == signed.digest):
+            return None
+        before, now = signed.says or [], card(self.theory, id).lines() if item else []
+        return [line for line in before if line not in now], [
+            line for line in now if line not in before
+        ]
 
     def shifts(self, review: Review, id: str) -> list[str]:
         """Why an item that was not edited is back in review."""
@@ -113,16 +126,16 @@ class Version:
         return SourceFinder(self.documents, self.policy.variables)
 
     def likely_sources(self, id: str) -> list[Quote]:
-        """For a rule that quotes nothing."""
+        """For a rule that quotes nothing, or words that are no longer in the document."""
         rule = self.policy.rules.get(id)
-        return self._source_finder.likely(rule) if rule and not rule.sources else []
+        if rule is None or (rule.sources and all(locate(q, self.documents) for q in rule.sources)):
+            return []
+        return self._source_finder.likely(rule)
 
-    @cached_property
-    def _findings(self) -> list[LintFinding]:
-        return all_findings(self.graph, self.conflicts, self.documents)
-
-    def findings(self) -> list[LintFinding]:
-        return _marked(self._findings, self.review)
+    def findings(self, toolbox: Toolbox | None = None) -> list[LintFinding]:
+        if self.known_findings is None:
+            self.known_findings = all_findings(self.graph, self.conflicts, self.documents, toolbox)
+        return _marked(self.known_findings, self.review)
 
     def obstacles(self) -> list[LintFinding]:
         return [found for found in _marked(self.conflicts, self.review) if not found.accepted]
@@ -130,7 +143,7 @@ class Version:
     def finding(self, name: str) -> LintFinding:
         by_name = {found.name: found for found in self.conflicts}
         if name not in by_name:
-            by_name = {found.name: found for found in self._findings}
+            by_name = {found.name: found for found in self.findings()}
         if name not in by_name:
             help = suggest(name, by_name) or "`guardrail lint` gives the name of each finding"
             raise InputError(Diagnostic(f"the policy has no finding `{name}`", help=help))
@@ -146,6 +159,10 @@ class Desk(Version):
     def __init__(self, folder: Path, reviewer: str) -> None:
         self.reviewer = signature("approved", "", reviewer).reviewer
         super().__init__(folder)
+        review = load_review(self.policy)
+        self._remembered = all(
+            s.says for id, s in review.items.items() if review.status(self.policy, id) == s.decision
+        )
 
     @contextmanager
     def _recording(self) -> Iterator[Review]:
@@ -169,6 +186,16 @@ class Desk(Version):
             review.sign(self.policy, ids, decision, self.reviewer, note, overrule=overrule)
             for id in known:
                 review.items[id].says, review.items[id].grounds = shown[id]
+
+    def remember_wording(self) -> None:
+        """Before an edit: the first release did not record what an approved item said."""
+        if self._remembered:
+            return
+        with self._recording() as review:
+            for id, signed in review.items.items():
+                item = self.policy.items.get(id)
+                if signed.says is None and item and item.digest == signed.digest:
+                    signed.says = card(self.theory, id).lines()
 
     def accept(self, names: Iterable[str], note: str | None = None) -> None:
         findings = [*map(self.finding, names)]

@@ -196,8 +196,9 @@ def _plain(value: object) -> object:
     if isinstance(value, dict):
         return {key: _plain(part) for key, part in value.items()}
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        listed = CommentedSeq(value)
-        if len(", ".join(value)) <= _ONE_LINE:
+        listed, line = CommentedSeq(value), ", ".join(value)
+        # Between brackets, the writer leaves bare some marks that the parser refuses, such as `?`.
+        if len(line) <= _ONE_LINE and re.fullmatch(r"[\w ,.-]*", line):
             listed.fa.set_flow_style()
         return listed
     return value

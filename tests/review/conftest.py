@@ -16,9 +16,11 @@ def serve():
     """Serve the review of a folder on a loopback port, and give its address."""
     with ExitStack() as stack:
 
-        def start(folder):
+        def start(folder, reader=None):
             listener = stack.enter_context(running.listen("127.0.0.1", 0, keyed=False))
-            app = build_app(Workspace(Desk(folder, "Dana")), "secret", listener.getsockname()[1])
+            work = Workspace(Desk(folder, "Dana"), reader)
+            stack.callback(work.stop_lint)
+            app = build_app(work, "secret", listener.getsockname()[1])
             server = running.server_for(app)
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
@@ -45,8 +47,8 @@ def visit(browser, serve):
     page.set_default_timeout(20_000)
     page.on("pageerror", lambda error: faults.append(error))
 
-    def open_page(folder):
-        address = serve(folder)
+    def open_page(folder, reader=None):
+        address = serve(folder, reader)
         page.on("request", lambda r: r.url.startswith(address) or faults.append(r.url))
         page.goto(address)
         page.wait_for_selector("section.item.selected")

@@ -87,7 +87,7 @@ def test_other_lines_are_untouched():
             "rules",
             {"id": "third", "if": "", "then": "x or n > 1", "source": {"quote": 'a: "b" # c'}},
         ),
-        ("variables", {"name": "m", "type": "int", "min": "0"}),
+        ("variables", {"name": "m", "type": "int", "examples": ["May I?", "a: b", "x, y"]}),
         ("not_formalized", {"quote": "Be kind.", "reason": "advice"}),
     ],
 )

@@ -12,6 +12,8 @@ from guardrail.documents.document import Document
 from guardrail.documents.reading import parse_document
 from guardrail.errors import Diagnostic, InputError
 from guardrail.files import read_bytes, write_atomically
+from guardrail.onboarding.agents.drafting import add_actions
+from guardrail.onboarding.agents.toolbox import Toolbox
 from guardrail.onboarding.coverage import Coverage, coverage
 from guardrail.onboarding.extraction.drafting import Drafter
 from guardrail.onboarding.extraction.merging import Merged
@@ -62,6 +64,7 @@ def extract(
     sources: Mapping[str, Source],
     folder: Path,
     drafter: Callable[[], Drafter],
+    toolbox: Toolbox | None = None,
     *,
     self_test: bool = True,
 ) -> Extraction:
@@ -74,10 +77,13 @@ def extract(
     note_losses(merged)
     name = re.sub(r"[^\w.-]+", "-", folder.resolve().name)[:100] or "policy"
     text = policy_text(name, list(sources), merged)
+    if toolbox:
+        text, problems = add_actions(text, sentences, toolbox, drafter().gateway)
+        merged.doubts += problems
     _refuse_to_overwrite(folder, sources)  # the model may have taken an hour
     if tested and tested.scenarios:
         write_atomically(folder / scenarios.FILE, scenarios.scenarios_text(tested.scenarios))
-    return replace(save(text, sources, folder, merged), tested=tested)
+    return replace(save(text, sources, folder, merged, toolbox), tested=tested)
 
 
 def _refuse_to_overwrite(folder: Path, sources: Mapping[str, Source]) -> None:
@@ -110,7 +116,9 @@ def note_losses(merged: Merged) -> None:
         ]
 
 
-def save(text: str, sources: Mapping[str, Source], folder: Path, merged: Merged) -> Extraction:
+def save(
+    text: str, sources: Mapping[str, Source], folder: Path, merged: Merged, toolbox: Toolbox | None
+) -> Extraction:
     with tempfile.TemporaryDirectory() as trial:
         for name, source in sources.items():
             write_atomically(Path(trial, name), source.data)
@@ -119,6 +127,8 @@ def save(text: str, sources: Mapping[str, Source], folder: Path, merged: Merged)
         if not (folder / name).exists() or read_bytes(folder / name) != source.data:
             write_atomically(folder / name, source.data)
     write_atomically(folder / "policy.yaml", text)
+    if toolbox:
+        toolbox.save(folder)
     problems = [f"left out: {loss.message}" for loss in merged.losses] + merged.doubts
     found = coverage(policy, {name: source.document for name, source in sources.items()})
     return Extraction(replace(policy, folder=folder), found, problems)

@@ -11,7 +11,7 @@ from guardrail.logic.tree import Formula, Number, Var, substitute, variables_in,
 from guardrail.onboarding.extraction.checking import Default, Loss, Piece, has_one_conclusion
 from guardrail.onboarding.extraction.vocabulary import SharedVocabulary, unused_name
 from guardrail.policy.digests import of_omission
-from guardrail.policy.model import Omission, Quote, Rule, Variable
+from guardrail.policy.model import Omission, Policy, Quote, Rule, Variable
 
 
 @dataclass
@@ -21,6 +21,10 @@ class Merged:
     omissions: list[Omission] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def of(policy: Policy) -> Merged:
+        return Merged(dict(policy.variables), dict(policy.rules), [*policy.not_formalized.values()])
 
 
 def merge(

@@ -14,6 +14,8 @@ from guardrail.files import read_text
 from guardrail.logic.tree import variables_in
 from guardrail.logic.values import spell
 from guardrail.models.prompts import load_prompt
+from guardrail.onboarding.agents.drafting import add_actions
+from guardrail.onboarding.agents.toolbox import Toolbox
 from guardrail.onboarding.coverage import citations, coverage, locate
 from guardrail.onboarding.extraction.drafting import Drafter, Task, sections_of
 from guardrail.onboarding.extraction.folder import (
@@ -40,7 +42,12 @@ from guardrail.policy.model import Policy, Quote, Rule, Variable
 from guardrail.policy.review import load_review
 
 
-def update(given: Mapping[str, Source], out: Path, drafter: Callable[[], Drafter]) -> Extraction:
+def update(
+    given: Mapping[str, Source],
+    out: Path,
+    drafter: Callable[[], Drafter],
+    toolbox: Toolbox | None = None,
+) -> Extraction:
     folder = policy_folder(out)
     before = read_text(folder / "policy.yaml")
     policy = parse_policy(before, folder)
@@ -62,11 +69,14 @@ def update(given: Mapping[str, Source], out: Path, drafter: Callable[[], Drafter
     merged = drafter().run(tasks, vocabulary, standing) if tasks else standing
     revision.finish(merged)
     note_losses(merged)
+    text = revised_text(Editor(before), policy, list(sources), merged)
+    if toolbox:
+        text, problems = add_actions(text, revision.sentences, toolbox, drafter().gateway)
+        merged.doubts += problems
     if read_text(policy.file) != before:
         message = "was changed while the model was working"
         raise InputError(Diagnostic(message, str(policy.file), help="run the command again"))
-    text = revised_text(Editor(before), policy, list(sources), merged)
-    return save(text, sources, folder, merged)
+    return save(text, sources, folder, merged, toolbox)
 
 
 def _documents(sources: Mapping[str, Source]) -> dict[str, Document]:
@@ -241,7 +251,7 @@ class _Revision:
         merged.doubts += [
             f"`{item}` quotes text that changed: bring it up to date by hand"
             for item in sorted(self.outdated_items)
-            if self.policy.items[item].kind in ("action", "property")
+            if self.policy.items[item].kind in ("action", "property", "record")
         ]
 
     def _requoted(self, name: str, merged: Merged) -> tuple[Quote, ...]:

@@ -33,7 +33,7 @@ def policy_text(name: str, documents: Sequence[str], merged: Merged) -> str:
 
 def revised_text(editor: Editor, policy: Policy, documents: Sequence[str], merged: Merged) -> str:
     """The text of `policy`, with only those keys rewritten that differ in `merged`."""
-    before = _entries(Merged(dict(policy.variables), dict(policy.rules)), policy.not_formalized)
+    before = _entries(Merged.of(policy), policy.not_formalized)
     omissions = {f"not_formalized:{of_omission(o)[:10]}": o for o in merged.omissions}
     after = _entries(merged, omissions)
     changes: dict[Where, Entry] = defaultdict(dict)

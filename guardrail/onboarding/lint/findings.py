@@ -38,7 +38,8 @@ class LintFinding(Record):
 
 
 Kind = Literal[
-    "contradiction", "conflict", "unchecked", "reversed", "number", "quote", "bare-condition",
+    "contradiction", "conflict", "unchecked", "question", "reversed", "unsupplied", "unknown-path",
+    "unlisted-tool", "number", "quote", "bare-condition",
     "never-applies", "adds-nothing", "undecided", "near-duplicate", "unused", "no-source",
     "unaccounted", "incomplete",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator
 
 from guardrail.errors import Diagnostic, InputError, RepliesPending
 from guardrail.files import read_text, write_atomically
+from guardrail.onboarding.agents.cases import is_call_case
 from guardrail.pipeline import Pipeline
 from guardrail.policy.editing import Editor, new_entry
 from guardrail.policy.locking import locked
@@ -62,14 +63,14 @@ def run_cases(pipeline: Pipeline, folder: Path) -> list[Trial]:
     if not (file := cases_file(folder)).exists():
         return []
     tree = read_yaml(read_text(file), str(file))
-    cases = validate(CasesShape, tree).cases or []
+    cases = _answer_cases(tree)
     if len(cases) > MAX_CASES:
         raise InputError(
             tree.diagnostic(["cases"], f"has more than the limit of {MAX_CASES:,} cases")
         )
     trials, pending = [], None
     problems: list[Diagnostic] = []
-    for index, case in enumerate(cases):
+    for index, case in cases.items():
         try:
             result = pipeline.check(**case.model_dump(exclude={"name", "expect"}))
             trials.append(Trial(case, tree.line(("cases", index)), result))
@@ -84,6 +85,18 @@ def run_cases(pipeline: Pipeline, folder: Path) -> list[Trial]:
     return trials
 
 
+def _answer_cases(tree: YamlTree) -> dict[int, CaseShape]:
+    """By their place in the list. Cases with a `call` have their own shape and runner."""
+    entries = tree.data.get("cases") if isinstance(tree.data, dict) else None
+    calls = {n for n, entry in enumerate(entries or ()) if is_call_case(entry)}
+    if entries and calls:
+        blank = {"name": "", "expect": "VALID"}
+        others = [blank if n in calls else entry for n, entry in enumerate(entries)]
+        tree = replace(tree, data={**tree.data, "cases": others})
+    cases = validate(CasesShape, tree).cases or []
+    return {n: case for n, case in enumerate(cases) if n not in calls}
+
+
 def _placed(error: InputError, tree: YamlTree, index: int, case: CaseShape) -> Iterator[Diagnostic]:
     line = tree.line(("cases", index))
     for found in error.diagnostics:
@@ -95,5 +108,5 @@ def add_case(folder: Path, case: Mapping[str, object]) -> None:
     file = cases_file(folder)
     with locked(folder):
         text = read_text(file) if file.exists() else "format: 1\n"
-        validate(CasesShape, read_yaml(text, str(file)))
+        _answer_cases(read_yaml(text, str(file)))
         write_atomically(file, Editor(text).changed({}, {"cases": [new_entry("cases", case)]}))

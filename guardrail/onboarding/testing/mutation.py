@@ -14,7 +14,6 @@ from guardrail.logic.tree import (
     Moment,
     Number,
     Op,
-    equals,
     rewrite,
     variables_in,
     walk,
@@ -22,7 +21,6 @@ from guardrail.logic.tree import (
 from guardrail.logic.types import type_of
 from guardrail.logic.values import spell
 from guardrail.onboarding.testing.cases import Trial
-from guardrail.policy.facts import read_facts
 from guardrail.policy.model import Policy, Rule, Vocabulary
 from guardrail.policy.theory import Theory
 from guardrail.readings import Claim, Premise, Reading
@@ -72,36 +70,45 @@ class Mutant:
 
 
 @dataclass(frozen=True)
-class _Replay:
+class Replay:
     """A case as logic alone, so that no text is translated twice."""
 
+    name: str
     reading: Reading
     facts: list[Premise]
     expect: Verdict
 
+    def verdict(self, reasoner: Reasoner) -> Verdict:
+        return decide_reading(reasoner, self.reading, self.facts).verdict
+
     def passes(self, reasoner: Reasoner) -> bool:
-        return decide_reading(reasoner, self.reading, self.facts).verdict is self.expect
+        return self.verdict(reasoner) is self.expect
+
+    def names(self) -> set[str]:
+        stated = (premise.formula for premise in (*self.reading.premises, *self.facts))
+        claimed = (part for claim in self.reading.claims for part in (claim.when, claim.then))
+        return set(variables_in(*stated, *claimed))
+
+    def subject(self, reasoner: Reasoner) -> frozenset[str]:
+        return frozenset(reasoner.slice(self.names()).variables)
 
 
 def survivors(reasoner: Reasoner, trials: Sequence[Trial]) -> list[Mutant]:
     """The changes that leave every passing case passing."""
     policy = reasoner.theory.policy
     alive = {id: list(_mutants(rule, policy.variables)) for id, rule in policy.rules.items()}
-    by_subject: dict[frozenset[str], list[_Replay]] = defaultdict(list)
+    by_subject: dict[frozenset[str], list[Replay]] = defaultdict(list)
     for trial in trials:
-        if trial.passed and (replay := _replay(trial, policy.variables)).passes(reasoner):
-            stated = (premise.formula for premise in (*replay.reading.premises, *replay.facts))
-            claimed = (part for claim in replay.reading.claims for part in (claim.when, claim.then))
-            names = reasoner.slice(variables_in(*stated, *claimed)).variables
-            by_subject[frozenset(names)].append(replay)
+        if trial.passed and (replay := replay_of(trial, policy.variables)).passes(reasoner):
+            by_subject[replay.subject(reasoner)].append(replay)
     for subject, replays in by_subject.items():
-        part = _excerpt(reasoner, subject)
+        part = excerpt(reasoner, subject)
         for id in part.rules:
             alive[id] = [mutant for mutant in alive[id] if _survives(mutant, part, replays)]
     return [mutant for mutants in alive.values() for mutant in mutants]
 
 
-def _survives(mutant: Mutant, policy: Policy, replays: Sequence[_Replay]) -> bool:
+def _survives(mutant: Mutant, policy: Policy, replays: Sequence[Replay]) -> bool:
     reasoner = Reasoner(Theory(mutant.applied(policy)))
     return all(replay.passes(reasoner) for replay in replays)
 
@@ -128,21 +135,20 @@ def _step(limit: Number | Moment, whole: bool) -> Fraction | timedelta:
     return Fraction(1, 1 if whole else 10 ** len(spell(limit.value).partition(".")[2]))
 
 
-def _replay(trial: Trial, variables: Vocabulary) -> _Replay:
-    read = variables.formula
-    premises = (
-        Premise(read(p.formula), "user") for p in trial.result.premises if p.origin == "user"
-    )
-    listed = (finding.claim for finding in trial.result.findings if finding.claim)
+def replay_of(trial: Trial, variables: Vocabulary) -> Replay:
+    read, result = variables.formula, trial.result
+    premises = [Premise(read(p.formula), p.origin, about=p.about) for p in result.premises]
     claims = (
-        Claim(read(c.then), c.then, None, read(c.when) if c.when else None, c.kind) for c in listed
+        Claim(read(c.then), c.then, None, read(c.when) if c.when else None, c.kind, found.about)
+        for found in result.findings
+        if (c := found.claim)
     )
-    facts = read_facts(trial.case.facts, variables).items()
-    trusted = [Premise(equals(name, value), "fact") for name, value in facts]
-    return _Replay(Reading(tuple(premises), tuple(claims)), trusted, trial.case.expect)
+    stated = tuple(premise for premise in premises if premise.origin == "user")
+    trusted = [premise for premise in premises if premise.origin in ("fact", "tool")]
+    return Replay(trial.case.name, Reading(stated, tuple(claims)), trusted, trial.case.expect)
 
 
-def _excerpt(reasoner: Reasoner, names: frozenset[str]) -> Policy:
+def excerpt(reasoner: Reasoner, names: frozenset[str]) -> Policy:
     """The policy, cut down to what bears on these variables."""
     theory, policy = reasoner.theory, reasoner.theory.policy
     pending = [c.id for c in reasoner.slice(names).constraints if c.kind == "rule"]

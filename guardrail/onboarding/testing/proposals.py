@@ -26,6 +26,8 @@ from guardrail.logic.values import spell
 from guardrail.onboarding.conflict_search import fixing
 from guardrail.onboarding.lint.findings import show_case
 from guardrail.onboarding.testing.mutation import Mutant, Threshold
+from guardrail.onboarding.testing.scenarios import open_scenarios
+from guardrail.policy.facts import read_facts
 from guardrail.readings import Claim, Premise, Reading
 from guardrail.results import JsonValue, Record, Verdict
 from guardrail.solver.engine import OutOfBudget
@@ -43,6 +45,9 @@ class Proposal(Record):
     expect: Verdict
     facts_text: list[str]
     claim_text: str
+    quotes: list[str]
+    story: str | None = None  # of a scenario from the document, with what its writer expects
+    reader_expects: Verdict | None = None
 
     def as_case(self, expect: Verdict) -> dict[str, object]:
         return {"name": self.name, "facts": self.facts, "claim": self.claim, "expect": str(expect)}
@@ -59,6 +64,25 @@ def proposals(reasoner: Reasoner, mutants: Sequence[Mutant], known: set[str]) ->
             if found and found.name not in seen:
                 seen.add(found.name)
                 yield found
+
+
+def from_scenarios(reasoner: Reasoner) -> Iterator[Proposal]:
+    """Those on which the policy and the scenario's writer differ come first."""
+    policy, runs = reasoner.theory.policy, list(open_scenarios(reasoner))
+    for scenario, found in sorted(runs, key=lambda run: run[0].expect is run[1].verdict):
+        shown = show_case(policy, read_facts(scenario.facts, policy.variables))
+        yield Proposal(
+            rule=found.rules[0].id if found.rules else "",
+            name=scenario.name,
+            facts=shown.values,
+            claim=scenario.claim,
+            expect=found.verdict,
+            facts_text=shown.text,
+            claim_text=found.claim.text if found.claim else scenario.statement,
+            quotes=[source.quote for source in scenario.source],
+            story=scenario.story,
+            reader_expects=scenario.expect,
+        )
 
 
 def _proposal(reasoner: Reasoner, mutant: Mutant) -> Proposal | None:
@@ -93,6 +117,7 @@ def _proposal(reasoner: Reasoner, mutant: Mutant) -> Proposal | None:
         expect=verdict,
         facts_text=shown.text,
         claim_text=sentence(theory.policy.variables.english.say(claim)),
+        quotes=[source.quote for source in rule.sources],
     )
 
 

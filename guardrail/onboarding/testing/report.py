@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
 
+from guardrail.onboarding.agents.cases import CallResult, run_call_cases
 from guardrail.onboarding.testing.cases import run_cases
 from guardrail.onboarding.testing.mutation import survivors
-from guardrail.onboarding.testing.proposals import Proposal, proposals
+from guardrail.onboarding.testing.proposals import Proposal, from_scenarios, proposals
 from guardrail.pipeline import Pipeline
 from guardrail.results import Record, Result, Verdict
 
@@ -33,6 +34,7 @@ class Report(Record):
     format: Literal[1] = 1
     ok: bool  # there are cases, and all pass
     cases: list[CaseResult]
+    calls: list[CallResult]
     untested: list[Untested]
     proposals: list[Proposal]
 
@@ -41,11 +43,13 @@ class Examination:
     def __init__(self, pipeline: Pipeline) -> None:
         self.policy, self._reasoner = pipeline.policy, pipeline.reasoner
         self._trials = run_cases(pipeline, self.policy.folder)
+        self._calls = run_call_cases(pipeline, self.policy.folder)
         self._survivors = survivors(self._reasoner, self._trials)
 
     def proposals(self) -> Iterator[Proposal]:
         known = {trial.case.name for trial in self._trials}
-        return proposals(self._reasoner, self._survivors, known)
+        yield from from_scenarios(self._reasoner)
+        yield from proposals(self._reasoner, self._survivors, known)
 
     def report(self) -> Report:
         changes = defaultdict(list)
@@ -61,8 +65,10 @@ class Examination:
             )
             for t in self._trials
         ]
+        passed = [case.passed for case in cases] + [call.passed for call in self._calls]
         return Report(
-            ok=bool(cases) and all(case.passed for case in cases),
+            ok=bool(passed) and all(passed),
+            calls=self._calls,
             cases=cases,
             untested=[Untested(rule=id, changes=each) for id, each in changes.items()],
             proposals=list(islice(self.proposals(), MOST_PROPOSED)),

@@ -79,9 +79,17 @@ def scenarios_text(scenarios: Sequence[Scenario]) -> str:
     return Editor(_HEAD).changed({}, {"scenarios": entries})
 
 
-def disagreements(
-    reasoner: Reasoner, scenarios: Sequence[Scenario]
-) -> Iterator[tuple[Scenario, Finding]]:
+def case_names(folder: Path) -> set[str]:
+    file = folder / "cases.yaml"
+    data = read_yaml(read_text(file), str(file)).data if file.exists() else None
+    cases = data.get("cases") if isinstance(data, dict) else None
+    return {str(case.get("name")) for case in cases or () if isinstance(case, dict)}
+
+
+def open_scenarios(reasoner: Reasoner) -> Iterator[tuple[Scenario, Finding]]:
+    """Those that are not yet in cases.yaml, each with what the policy makes of it."""
+    scenarios = load_scenarios(folder := reasoner.theory.policy.folder)
+    kept = case_names(folder) if scenarios else set()
     for scenario in scenarios:
-        if (found := scenario.run(reasoner)) and found.verdict is not scenario.expect:
+        if scenario.name not in kept and (found := scenario.run(reasoner)):
             yield scenario, found

@@ -19,14 +19,17 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from guardrail.errors import GuardrailError, InputError
+from guardrail.files import MAX_FILE_BYTES
 from guardrail.onboarding.approval import Desk
 from guardrail.policy.editing import Outdated
+from guardrail.policy.review import Contested
 from guardrail.server import running
 from guardrail.server.review import workspace
 from guardrail.server.review.workspace import Workspace
 from guardrail.translation.settings import ReaderSettings
 
 MAX_BODY_BYTES = 2**20
+_STATUSES = {Outdated: 409, Contested: 409, InputError: 400, GuardrailError: 503}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
     " connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none';"
@@ -46,7 +49,10 @@ def serve_review(
         server = running.server_for(build_app(work, token, listener.getsockname()[1]))
         running.stop_on_signals(server)
         announce(f"{running.url_of(listener)}/{token}/")
-        server.run([listener])
+        try:
+            server.run([listener])
+        finally:
+            work.stop_lint()
 
 
 def build_app(work: Workspace, token: str, port: int) -> Starlette:
@@ -70,7 +76,14 @@ def build_app(work: Workspace, token: str, port: int) -> Starlette:
         _route("findings", work.findings),
         _route("item", work.item, workspace.About),
         _route("decide", work.decide, workspace.Decision),
-        _route("accept", work.accept, workspace.Acceptance),
+        _route("accept", work.accept, workspace.Named),
+        _route("withdraw", work.withdraw, workspace.Named),
+        _route("settle", work.settle, workspace.Settlement),
+        _route("attach", work.attach, workspace.Upload),
+        _route("keep", work.keep, workspace.Kept),
+        _route("keep-scenario", work.keep_scenario, workspace.Named),
+        _route("repairs", work.repairs, workspace.Wish),
+        _route("apply", work.apply, workspace.Named),
         _route("sign-off", work.sign_off, workspace.Seen),
         _route("preview", work.preview, workspace.Edit),
         _route("save", work.save, workspace.Edit),
@@ -88,13 +101,7 @@ def _route(name: str, act: Callable[..., Any], shape: type[BaseModel] | None = N
             reply, status = await run_in_threadpool(act, *given), 200
         except GuardrailError as error:
             reply = {"problems": [asdict(problem) for problem in error.diagnostics]}
-            status = (
-                409
-                if isinstance(error, Outdated)
-                else 400
-                if isinstance(error, InputError)
-                else 503
-            )
+            status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
         return Response(to_json(reply), status, media_type="application/json")
 
     return Route(f"/api/{name}", endpoint, methods=["POST" if shape else "GET"])
@@ -102,10 +109,11 @@ def _route(name: str, act: Callable[..., Any], shape: type[BaseModel] | None = N
 
 async def _body(request: Request, shape: type[BaseModel]) -> BaseModel:
     body = bytearray()
+    limit = MAX_BODY_BYTES + (MAX_FILE_BYTES * 4 // 3 if shape is workspace.Upload else 0)
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise InputError(f"the request is larger than the limit of {MAX_BODY_BYTES:,} bytes")
+        if len(body) > limit:
+            raise InputError(f"the request is larger than the limit of {limit:,} bytes")
     try:
         return shape.model_validate_json(body)
     except ValidationError as error:

@@ -1,13 +1,14 @@
 // The left pane: each document, with its words coloured by what became of them.
 
-import { $, batched, button, capital, counted, dialog, fill, h, quotation, reveal } from "./dom.js";
+import { $, batched, button, capital, counted, dialog, fill, h, notify, quotation, reveal } from "./dom.js";
 import { addItem } from "./editor.js";
-import { emit, on, statusOf, store } from "./store.js";
+import { emit, load, on, record, statusOf, store } from "./store.js";
 
 const marksOf = new Map(); // item id to its marks
 const about = new WeakMap(); // a mark to the ids that quote it, or a passage to its place
 let missed = [];
 let lit = [];
+let picked = null; // what to do with the passage that the reviewer is choosing
 let lastMissed = -1;
 
 function render() {
@@ -15,8 +16,7 @@ function render() {
   missed = [];
   const pane = $("documents");
   const top = pane.scrollTop;
-  const none = h("p.empty", "This policy has no document. Copy one into its folder, and list it under ",
-    h("code", "documents"), " in policy.yaml.");
+  const none = h("p.empty", "This policy has no document. Attach the one that it was made from, to read each rule beside its passage.");
   fill(pane, store.policy.documents.length ? store.policy.documents.map(article) : none);
   pane.scrollTop = top;
   const label = missed.length ? counted(missed.length, "missed passage") : "Nothing missed";
@@ -96,7 +96,30 @@ export function selectedSource() {
   return passage && quote ? { ...about.get(passage), quote } : null;
 }
 
+export function pickPassage(id, then) {
+  const selected = then && selectedSource();
+  picked = selected ? null : then;
+  $("documents").classList.toggle("picking", Boolean(picked));
+  fill($("picking"), `Click the passage that ${id} comes from, or select its words. `, button("Cancel", () => pickPassage())).hidden = !picked;
+  if (selected) then(selected);
+}
+
+async function attach(file) {
+  const address = await new Promise((resolve, reject) => {
+    Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result), onerror: reject }).readAsDataURL(file);
+  });
+  if (await record("attach", { name: file.name, content: address.split(",")[1] ?? "" })) await load();
+}
+
+$("attach").onclick = () => $("file").click();
+$("file").onchange = ({ target }) => attach(target.files[0]).catch(notify).finally(() => (target.value = ""));
 $("documents").addEventListener("click", ({ target }) => {
+  const passage = target.closest(".passage");
+  if (picked) {
+    const [then, source] = [picked, selectedSource() ?? (passage && { ...about.get(passage), quote: passage.textContent })];
+    getSelection().removeAllRanges();
+    return source && (pickPassage(), then(source));
+  }
   if (target.matches("mark") && getSelection().isCollapsed) open(target);
 });
 $("documents").addEventListener("keydown", (event) => {

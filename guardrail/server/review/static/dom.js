@@ -55,9 +55,19 @@ export function problems(found) {
 }
 
 export function notify(error) {
-  const dismiss = button("Dismiss", () => ($("notice").hidden = true));
+  const dismiss = button("Dismiss", clearNotice);
   fill($("notice"), problems(error.problems ?? [{ message: String(error) }]), dismiss).hidden = false;
 }
+
+export const clearNotice = () => ($("notice").hidden = true);
+
+// What an item said, and what it says instead.
+export function beforeAndAfter(before, after) {
+  const side = (label, style, lines) => lines.length > 0 && [label, h(`ul.${style}`, lines.map((line) => h("li", prose(line))))];
+  return [side("Before", "before", before), side("Now", "after", after)].filter(Boolean);
+}
+
+export const holdsAll = (text, search) => search.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
 
 export function dialog(title, ...content) {
   const box = h("dialog", { ariaLabel: title, onclose: () => box.remove() }, h("h2", title), content);
@@ -67,12 +77,12 @@ export function dialog(title, ...content) {
 }
 
 // Resolves to the note that was typed, or to null if the reviewer backs out.
-export function confirmation(title, content, action, noteLabel) {
+export function confirmation(title, content, action, noteLabel, back = "Cancel") {
   return new Promise((resolve) => {
     const note = h("input", { autofocus: true });
     const form = h("form", { method: "dialog", onsubmit: () => resolve(note.value) },
       noteLabel && h("label", noteLabel, note),
-      h("div.buttons", h("button.primary", action), button("Cancel", () => box.close())));
+      h("div.buttons", h("button.primary", action), button(back, () => box.close())));
     const box = dialog(title, content, form);
     box.addEventListener("close", () => resolve(null));
   });

@@ -1,10 +1,11 @@
 // Editing or adding an item. The server reads it back in English as the reviewer types.
 
-import { button, confirmation, dialog, facts, fill, h, notify, problems, prose, quotation } from "./dom.js";
-import { api, emit, load, store } from "./store.js";
+import { button, confirmation, dialog, facts, fill, h, holdsAll, notify, problems, prose } from "./dom.js";
+import { api, emit, load, showSaved, store } from "./store.js";
 
 const PAUSE = 200; // milliseconds without typing before a preview is asked for
 const MOST_TERMS = 30;
+const MOST_SHOWN = 3; // of the items that one edit changes
 const OPERATORS = { and: "and", or: "or", not: "not", is: "==", "is not": "!=", "at least": ">=", "more than": ">", "at most": "<=", "less than": "<" };
 const TYPES = { bool: "Yes or no", int: "A whole number", real: "A number", enum: "One of a list", date: "A date", datetime: "A date and time" };
 const ROLES = { given: "The customer may state it", trusted: "Only our systems supply it", outcome: "The rules decide it" };
@@ -14,6 +15,19 @@ const asLines = (values) => Array.isArray(values) ? values.join("\n")
 const fromLines = (text) => Object.fromEntries(text.split("\n").filter((line) => line.trim())
   .map((line) => line.split(/:(.*)/)).map(([value, about = ""]) => [value.trim(), about.trim()]));
 
+const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const oneLine = ({ quote }) => quote.split(/\s+/).join(" ").trim();
+const QUOTES = {
+  key: "source", label: "The document's words, one quote a line", prose: true,
+  show: (sources) => [sources].flat().map(oneLine).join("\n"),
+  read: (text, before = []) => one(lines(text).map((quote) => [before].flat().find((source) => oneLine(source) === quote) ?? { quote })),
+};
+export const one = (sources) => (sources.length === 1 ? sources[0] : sources);
+const PHRASES = {
+  show: (ways) => Object.entries(ways).map(([value, each]) => `${value}: ${[each].flat().join("; ")}`).join("\n"),
+  read: (text) => Object.fromEntries(Object.entries(fromLines(text)).map(([value, each]) => [value, lines(each.replaceAll(";", "\n"))])),
+};
+
 const FORMS = {
   rules: [
     { key: "if", label: "If (leave it empty for “always”)", formula: true },
@@ -21,9 +35,10 @@ const FORMS = {
     { key: "id", label: "Name", half: true },
     { key: "overrides", label: "It is an exception to (names of rules)", half: true,
       show: (ids) => [ids].flat().join(", "), read: (text) => text.split(",").map((id) => id.trim()).filter(Boolean) },
+    QUOTES,
   ],
   variables: [
-    { key: "name", label: "Name, such as days_since_purchase", onlyNew: true },
+    { key: "name", label: "Name, such as days_since_purchase" },
     { key: "description", label: "What it means" },
     { key: "type", label: "Kind of value", choices: TYPES, half: true },
     { key: "role", label: "How it is known", choices: ROLES, half: true },
@@ -33,8 +48,11 @@ const FORMS = {
     { key: "unit", label: "Unit", half: true, when: (f) => ["int", "real"].includes(f.type) },
     { key: "assume", label: "Assumed unless it comes up", half: true, when: (f) => f.role !== "outcome" },
     { key: "otherwise", label: "Value where no rule applies", half: true, when: (f) => f.role === "outcome" },
+    { key: "phrases", label: "Everyday ways of saying it, one a line", prose: true, show: (ways) => [ways].flat().join("\n"), read: lines },
+    { key: "value_phrases", label: "Ways of saying each choice, or “false”, as name: one way; another", prose: true, ...PHRASES, when: (f) => ["bool", "enum"].includes(f.type) },
+    QUOTES,
   ],
-  not_formalized: [{ key: "reason", label: "Why it is not a rule" }],
+  not_formalized: [{ key: "reason", label: "Why it is not a rule" }, { key: "quote", label: "The document's words", prose: true }],
 };
 const SECTIONS = { rule: "rules", variable: "variables", not_formalized: "not_formalized" };
 const NEW = { rules: "Add a rule", variables: "Add a term", not_formalized: "Leave a passage out" };
@@ -43,46 +61,41 @@ export async function editItem(item) {
   const { yaml, fields } = await api("item", { id: item.id }).catch((error) => (notify(error), {}));
   if (yaml === undefined) return;
   const title = item.kind === "not_formalized" ? "Edit why this is left out" : `Edit ${item.id}`;
-  const form = (fields && FORMS[SECTIONS[item.kind]]?.filter((field) => !field.onlyNew)) ?? [];
-  new Editor(title, { id: item.id, original: yaml }, form, fields ?? {}, item.sources);
+  const form = (fields && FORMS[SECTIONS[item.kind]]) ?? [];
+  new Editor(title, { id: item.id, original: yaml }, form, { ...fields, name: item.id });
 }
 
-export function addItem(section, source) {
+export function addItem(section, source = undefined) {
   let number = 1;
   while (store.items.has(`rule-${number}`)) number += 1;
-  const start = { rules: { id: `rule-${number}`, if: "", then: "", overrides: [], source }, not_formalized: source, variables: {} }[section];
-  return new Editor(NEW[section], { section }, FORMS[section], start, source ? [source] : []);
-}
-
-export async function makeException(id, general) {
-  try {
-    const { yaml, fields } = await api("item", { id });
-    const overrides = [fields?.overrides ?? [], general].flat();
-    await api("save", { id, original: yaml, fields: { overrides } });
-    await load();
-    emit("choose", { id });
-  } catch (error) {
-    notify(error);
-  }
+  const start = { rules: { id: `rule-${number}`, if: "", then: "", overrides: [], source: source ?? undefined }, not_formalized: source, variables: {} }[section];
+  return new Editor(NEW[section], { section }, FORMS[section], start);
 }
 
 export async function removeItem(item) {
   try {
-    const { yaml } = await api("item", { id: item.id });
+    const { yaml, users } = await api("item", { id: item.id });
+    if (users.length) return inUse(item, users);
     if ((await confirmation("Remove this from the policy?", h("p.says", prose(item.text)), "Remove")) === null) return;
-    await api("save", { id: item.id, original: yaml, yaml: "" });
-    await load();
+    showSaved(await api("save", { id: item.id, original: yaml, yaml: "" }), item.id);
   } catch (error) {
     notify(error);
   }
 }
 
+function inUse(item, users) {
+  const link = (id) => button(id, () => (box.close(), emit("choose", { id })), { style: "link" });
+  const box = dialog(`${item.id} is in use`, h("p", "Edit or remove these first:"),
+    h("ul", users.map((id) => h("li", link(id), " ", prose(store.items.get(id)?.text ?? "")))),
+    h("div.buttons", button("Close", () => box.close())));
+}
+
 class Editor {
-  constructor(title, target, form, start, sources) {
+  constructor(title, target, form, start) {
     Object.assign(this, { target, start, turn: 0 });
     this.fields = form.map((field) => this.field(field));
     this.yaml = h("textarea.code", { rows: 12, hidden: form.length > 0, value: target.original ?? "", ariaLabel: "YAML", spellcheck: false });
-    this.grid = h("div.grid", this.fields.map(({ element }) => element), form.some((field) => field.formula) && this.palette());
+    this.grid = h("div.grid", this.fields.map(({ key, element }) => [element, key === "then" && this.palette()]));
     this.reading = h("div.reading", { ariaLive: "polite" });
     this.toYaml = form.length > 0 && button("Edit as YAML", () => this.showYaml().catch((error) => this.fail(error)), { style: "plain" });
     this.saving = h("button.primary", "Save");
@@ -92,18 +105,30 @@ class Editor {
       onkeydown: (event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element.requestSubmit();
       },
-    }, this.grid, this.yaml, this.reading, h("div.buttons", this.saving, button("Cancel", () => this.box.close()), this.toYaml));
-    this.box = dialog(title, sources.map(quotation), element);
+    }, this.grid, this.yaml, this.reading, h("div.buttons", this.saving, button("Cancel", () => this.leave()), this.toYaml));
+    this.box = dialog(title, element);
+    // The browser lets a second Esc close a dialog whatever `cancel` says, so the key is taken first.
+    this.box.onkeydown = (event) => {
+      if (event.key === "Escape") this.box.oncancel(event);
+    };
+    this.box.oncancel = (event) => (event.preventDefault(), this.leave());
     this.box.classList.add("editor");
     this.box.addEventListener("close", () => clearTimeout(this.timer));
     this.arrange();
     if (target.id) this.preview();
   }
 
+  async leave() {
+    const edited = this.fields.some(({ input, first }) => input.value !== first) || this.yaml.value !== (this.target.original ?? "");
+    const asked = () => confirmation("Discard your changes?", h("p", "They have not been saved."), "Discard", null, "Keep editing");
+    if (!edited || (await asked()) !== null) this.box.close();
+  }
+
   field(field) {
     const options = Object.entries(field.choices ?? {}).map(([value, label]) => h("option", { value }, label));
     const input = field.choices ? h("select", options)
-      : field.formula || field.lines ? h("textarea.code", { rows: field.lines ? 3 : 2, spellcheck: false }) : h("input");
+      : field.formula || field.lines ? h("textarea.code", { rows: field.lines ? 3 : 2, spellcheck: false })
+      : field.prose ? h("textarea", { rows: 2 }) : h("input");
     const value = this.start[field.key];
     if (value) input.value = field.choices ? value.toLowerCase() : (field.show ?? String)(value);
     input.name = field.key;
@@ -120,14 +145,25 @@ class Editor {
     const found = h("div.terms");
     const search = h("input", { type: "search", placeholder: "Find a term", ariaLabel: "Find a term" });
     const show = () => {
-      const wanted = search.value.toLowerCase();
-      const terms = store.policy.terms.filter((term) => `${term.name} ${term.description}`.toLowerCase().includes(wanted));
+      const terms = store.policy.terms.filter((term) => holdsAll(`${term.name} ${term.description}`, search.value));
       fill(found, terms.slice(0, MOST_TERMS).map((term) => h("p", chip(term.name, term.formula), h("span.quiet", term.description),
         Object.entries(term.values).map(([value, text]) => chip(`is ${value}`, `${term.formula} == ${text}`)))));
     };
-    search.oninput = show;
+    search.oninput = (event) => (event.stopPropagation(), show());
+    search.onkeydown = (event) => {
+      const picks = event.key === "Enter" && !event.ctrlKey && !event.metaKey;
+      if (!picks && !(event.key === "Escape" && search.value)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (picks && search.value.trim()) found.querySelector("button")?.click();
+      search.value = "";
+      show();
+    };
     show();
-    const addTerm = () => addItem("variables").box.addEventListener("close", () => (show(), this.changed()));
+    const addTerm = () => {
+      const editor = addItem("variables");
+      editor.box.addEventListener("close", () => Promise.resolve(editor.loaded).then(() => (show(), this.changed())));
+    };
     return h("div.palette.wide", h("p", Object.entries(OPERATORS).map(([label, text]) => chip(label, text))),
       h("div.filters", search, button("Add a term", addTerm)), found);
   }
@@ -149,13 +185,14 @@ class Editor {
   request() {
     if (!this.yaml.hidden) return { ...this.target, yaml: this.yaml.value };
     const changed = this.fields.filter(({ input, first }) => !this.target.id || input.value !== first);
-    const fields = Object.fromEntries(changed.map(({ key, input, read = String }) => [key, read(input.value.trim())]));
+    const fields = Object.fromEntries(changed.map(({ key, input, read = String }) => [key, read(input.value.trim(), this.start[key])]));
     return { ...this.target, fields: this.target.id ? fields : { ...this.start, ...fields } };
   }
 
   changed() {
     this.arrange();
     this.turn += 1;
+    if (this.reading.querySelector(".problem")) fill(this.reading);
     this.reading.classList.add("stale");
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.preview(), PAUSE);
@@ -172,7 +209,7 @@ class Editor {
     if (reply.problems) return this.fail(reply);
     const unchanged = this.request().yaml?.trim() === "" ? [] : [store.items.get(this.target.id)].filter(Boolean);
     const items = reply.items.length ? reply.items : unchanged;
-    this.show(items.map((item) => [h("p.quiet", "This reads as"), h("p.says", prose(item.text)), facts(item.details)]));
+    this.show(items.slice(0, MOST_SHOWN).map((item) => [h("p.quiet", "This reads as"), h("p.says", prose(item.text)), facts(item.details)]));
   }
 
   show(content) {
@@ -195,10 +232,11 @@ class Editor {
     this.saving.disabled = true;
     this.asked = this.turn += 1;
     try {
-      const { changed } = await api("save", this.request());
-      await load();
+      const reply = await api("save", this.request());
+      const added = reply.items.find((item) => !store.items.has(item.id));
+      this.loaded = showSaved(reply, added && this.target.id);
       this.box.close();
-      if (changed.length) emit("choose", { id: changed[0] });
+      if (reply.items.length) emit("choose", { id: (added ?? reply.items[0]).id });
     } catch (error) {
       this.fail(error);
       if (error.status === 409) await load().catch(notify);

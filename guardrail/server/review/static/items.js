@@ -1,9 +1,10 @@
 // The right pane: every item in plain English. The selected one is open.
 
-import { $, batched, button, confirmation, facts, fill, h, list, notify, prose, quotation, reveal } from "./dom.js";
-import { editItem, removeItem } from "./editor.js";
+import { $, batched, beforeAndAfter, button, confirmation, facts, fill, h, holdsAll, list, notify, prose, quotation, reveal } from "./dom.js";
+import { pickPassage } from "./document.js";
+import { editItem, one, removeItem } from "./editor.js";
 import { findingNote } from "./findings.js";
-import { api, emit, load, on, openFindings, record, setStanding, statusOf, store } from "./store.js";
+import { api, emit, on, openFindings, record, setStanding, showSaved, statusOf, store } from "./store.js";
 
 const GROUPS = [
   ["Rules", "Does each say what the document says, no more and no less?", ["rule"]],
@@ -15,6 +16,8 @@ const GROUPS = [
 ];
 const STATUSES = { new: "To review", changed: "Changed", deleted: "Deleted", approved: "Approved", rejected: "Rejected" };
 
+const MOST_DECISIONS = 5;
+
 let rows = new Map();
 let shown = [];
 let flags = new Map(); // item id to its open findings
@@ -25,15 +28,15 @@ const waiting = (id) => !["approved", "rejected"].includes(statusOf(id));
 const FILTERS = { all: () => true, waiting, flagged: (id) => flags.has(id), rejected: (id) => statusOf(id) === "rejected" };
 
 function matches(item) {
-  const text = [item.id, item.text, ...item.sources.map((source) => source.quote)].join(" ").toLowerCase();
-  return FILTERS[$("filter").value](item.id) && text.includes($("search").value.trim().toLowerCase());
+  const text = [item.id, item.text, ...(item.kind === "rule" ? [] : item.details.flat()), ...item.sources.map((source) => source.quote)].join(" ");
+  return FILTERS[$("filter").value](item.id) && holdsAll(text, $("search").value);
 }
 
 function render() {
   const top = $("items").scrollTop;
   rows = new Map();
   const groups = GROUPS.map(([title, hint, kinds]) => {
-    const items = store.policy.items.filter((item) => kinds.includes(item.kind) && matches(item));
+    const items = [...store.items.values()].filter((item) => kinds.includes(item.kind) && matches(item));
     return items.length > 0 && [h("h2", title, h("small", hint)), batched(items.map(row))];
   });
   shown = [...rows.keys()];
@@ -68,8 +71,8 @@ function select(id, fromDocument = false) {
   const before = rows.get(store.selected);
   before?.classList.remove("selected");
   before?.lastChild.replaceChildren();
+  if (id !== store.selected) extra = null;
   store.selected = id;
-  extra = null;
   emit("selected", { id, fromDocument });
   if (id === undefined) return;
   rows.get(id).classList.add("selected");
@@ -84,40 +87,50 @@ function select(id, fromDocument = false) {
   }, notify);
 }
 
+function signed({ decision, reviewer, at, note, overrules }) {
+  const over = overrules ? `, overruling ${overrules.join(" and ")}` : "";
+  return [STATUSES[decision], h("span", `by ${reviewer}, ${at.slice(0, 10)}${over}${note ? `: ${note}` : ""}`)];
+}
+
 function renderBody() {
   const item = store.items.get(store.selected);
   if (!rows.has(item?.id)) return;
-  const { signature, example = [], likely = [] } = extra ?? {};
-  const details = [...item.details];
-  if (example.length) details.push(["For example", list(example)]);
-  if (signature && !waiting(item.id)) {
-    const note = signature.note ? `: ${signature.note}` : "";
-    details.push([STATUSES[signature.decision], h("span", `by ${signature.reviewer}, ${signature.at.slice(0, 10)}${note}`)]);
-  }
+  const { history = [], change, shifts = [], example = [], likely = [] } = extra ?? {};
+  const details = [...item.details, example.length && ["For example", list(example)], ...history.slice(-MOST_DECISIONS).map(signed)];
+  const unrecorded = change && !history.at(-1)?.says && h("p.quiet", "What it said before was not recorded.");
+  const changes = [...shifts.map((why) => ["Back in review", why]), ...(change && !unrecorded ? beforeAndAfter(...change) : [])];
+  const quotable = ["rule", "variable", "action", "property"].includes(item.kind) && store.policy.documents.length > 0;
   fill(rows.get(item.id).lastChild,
+    changes.length > 0 && h("div.change", facts(changes)), unrecorded,
     item.kind !== "not_formalized" && item.sources.map(quotation),
-    likely.length > 0 && h("p.quiet", "This rule quotes nothing. It may come from:"),
-    likely.map((source) => h("div.likely", quotation(source), button("Use as its quote", () => adopt(item, source)))),
-    facts(details),
+    likely.length > 0 && h("p.quiet", `${item.sources.length ? "Its quote is not in the document" : "This rule quotes nothing"}. It may come from:`),
+    likely.map((source) => h("div.likely", quotation(source), button("Use as its quote", () => quote(item.id, source, false)))),
+    facts(details.filter(Boolean)),
     (flags.get(item.id) ?? []).map((finding) => findingNote(finding, item.id)),
     h("div.buttons",
       button(item.kind ? "Approve" : "Approve the deletion", approve, { key: "a", style: "primary" }),
       item.kind && [
         button("Reject", reject, { key: "r" }),
         button("Edit", edit, { key: "e" }),
+        quotable && button("Link a passage", () => pickPassage(item.id, (source) => quote(item.id, source, true))),
         button("Remove", () => removeItem(item), { style: "plain" }),
       ]));
 }
 
-function adopt(item, { quote, document, page }) {
-  const source = { document, ...(page && { page }), quote };
-  api("save", { id: item.id, original: extra.yaml, fields: { source } }).then(load).catch(notify);
+async function quote(id, { quote, document, page }, keepOthers) {
+  try {
+    const { yaml, fields } = await api("item", { id });
+    const source = one([keepOthers ? (fields.source ?? []) : [], { document, ...(page && { page }), quote }].flat());
+    showSaved(await api("save", { id, original: yaml, fields: { source } }));
+  } catch (error) {
+    notify(error);
+  }
 }
 
-async function decide(id, decision, note, version = store.standing.version) {
+async function decide(id, decision, note, version = store.standing.version, overrule = false) {
   if (deciding || id === undefined) return;
   deciding = true;
-  const standing = await record("decide", { id, decision, note, version });
+  const standing = await record("decide", { id, decision, note, version, overrule });
   deciding = false;
   if (!standing) return;
   setStanding(standing);
@@ -126,7 +139,15 @@ async function decide(id, decision, note, version = store.standing.version) {
   select([...shown.slice(at + 1), ...shown.slice(0, at)].find(waiting) ?? id);
 }
 
-export const approve = () => decide(store.selected, "approved");
+export async function approve() {
+  const [id, { version }] = [store.selected, store.standing];
+  const against = (extra?.objections ?? []).filter(({ reviewer }) => reviewer !== store.policy.reviewer);
+  if (!against.length) return decide(id, "approved");
+  const content = [facts(against.map(signed)), h("p.quiet", "Both decisions stay on record.")];
+  const note = await confirmation("Approve this over a rejection?", content, "Overrule and approve", "Why? (optional)");
+  if (note !== null) await decide(id, "approved", note, version, true);
+}
+
 export const edit = () => store.items.get(store.selected)?.kind && editItem(store.items.get(store.selected));
 
 export async function reject() {
@@ -145,6 +166,14 @@ export function move(step) {
 
 on("policy", render);
 on("standing", refresh);
+on("saved", (items) => {
+  if (!items.length || items.some(({ id }) => !rows.has(id))) return render();
+  for (const item of items) rows.get(item.id).replaceWith(row(item));
+  refresh();
+  select(store.selected);
+});
+// Approving opens the next item under the pointer, where a second click would decide it unseen.
+$("items").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 on("findings", () => {
   flags = new Map();
   for (const finding of openFindings().filter(({ kind }) => kind !== "no-source")) {

@@ -5,6 +5,7 @@ import { nextMissed, selectedSource } from "./document.js";
 import { addItem } from "./editor.js";
 import { approve, edit, move, reject } from "./items.js";
 import { catchUp, on, openFindings, record, setStanding, store } from "./store.js";
+import "./repair.js";
 import "./trial.js";
 
 let tab = "review";
@@ -62,6 +63,7 @@ const PAGE_KEYS = {
   1: () => showTab("review"),
   2: () => showTab("findings"),
   3: () => showTab("try"),
+  4: () => showTab("repair"),
   "/": () => (showTab("review"), $("search").focus()),
   "?": () => $("keys").showModal(),
 };
@@ -84,7 +86,7 @@ $("sign-off").onclick = signOff;
 $("add-rule").onclick = addRule;
 $("show-keys").onclick = PAGE_KEYS["?"];
 on("tab", showTab);
-for (const change of ["policy", "standing", "findings"]) on(change, renderProgress);
+for (const change of ["policy", "standing", "findings", "saved"]) on(change, renderProgress);
 // The file may have been edited in another window.
 addEventListener("focus", () => store.policy && catchUp().catch(notify));
 catchUp().catch(notify);

@@ -1,9 +1,9 @@
 // What the page knows, and how it talks to the server. Views listen for what changed.
 
-import { notify } from "./dom.js";
+import { clearNotice, notify } from "./dom.js";
 
 export const store = {
-  policy: null, // {name, reviewer, items, documents, terms}
+  policy: null, // {name, reviewer, model, items, documents, terms}
   items: new Map(),
   standing: null, // {version, pending, signed}
   pending: new Map(),
@@ -32,13 +32,34 @@ export async function api(name, body) {
   return reply;
 }
 
+let loads = 0;
+
 export async function load() {
-  store.policy = await api("state");
-  store.items = new Map(store.policy.items.map((item) => [item.id, item]));
+  const turn = ++loads;
+  const policy = await api("state");
+  if (turn !== loads) return;
+  store.policy = policy;
+  store.items = new Map(policy.items.map((item) => [item.id, item]));
   store.findings = null;
-  setStanding(store.policy.standing, "policy");
+  setStanding(policy.standing, "policy");
   emit("findings");
   api("findings").then(setFindings, notify);
+}
+
+// A save shows at once. The rest of the policy, and the checks on it, follow.
+export function showSaved({ items, before, version }, gone) {
+  clearNotice();
+  if (before === store.standing.version) store.standing.version = version;
+  if (gone) store.items.delete(gone);
+  for (const item of items) {
+    store.pending.set(item.id, store.items.has(item.id) ? "changed" : "new");
+    store.items.set(item.id, item);
+  }
+  store.standing.signed = items.length || gone ? null : store.standing.signed;
+  store.findings = null;
+  emit("saved", items);
+  emit("findings");
+  return load().catch(notify);
 }
 
 export function setStanding(standing, event = "standing") {
@@ -56,7 +77,9 @@ export function setFindings({ version, findings }) {
 // A decision counts only for the version that is on the screen.
 export async function record(name, body) {
   try {
-    return await api(name, { version: store.standing.version, ...body });
+    const reply = await api(name, { version: store.standing.version, ...body });
+    clearNotice();
+    return reply;
   } catch (error) {
     notify(error);
     if (error.status === 409) await load().catch(notify);
@@ -66,6 +89,7 @@ export async function record(name, body) {
 
 export async function catchUp() {
   const standing = await api("standing");
+  clearNotice();
   if (standing.version === store.standing?.version) setStanding(standing);
   else await load();
 }

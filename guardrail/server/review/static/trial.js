@@ -1,18 +1,18 @@
 // Trying an answer against the policy as it stands.
 
-import { $, facts, fill, h, list, problems, quotation } from "./dom.js";
+import { $, button, facts, fill, h, list, notify, problems, prose } from "./dom.js";
 import { itemLink } from "./findings.js";
-import { api, store } from "./store.js";
+import { api, emit, on, store } from "./store.js";
 
-const VERDICTS = {
-  VALID: "The policy confirms this",
-  INVALID: "The policy says otherwise",
-  IMPOSSIBLE: "The policy treats this case as impossible",
-  SATISFIABLE: "The policy does not settle this",
-  TRANSLATION_AMBIGUOUS: "This could not be read with certainty",
-  TOO_COMPLEX: "This could not be decided",
-  NO_TRANSLATIONS: "The policy does not cover this",
+const RIGHT_VERDICTS = {
+  VALID: "The answer is right",
+  INVALID: "The answer is wrong",
+  SATISFIABLE: "It depends on facts that were not given",
+  NO_TRANSLATIONS: "The policy does not cover it",
 };
+
+let tried = null; // the version of the policy that the verdict on the screen is for
+let turn = 0;
 
 function addFact() {
   const inputs = store.policy.terms.filter((term) => term.role !== "outcome");
@@ -28,41 +28,58 @@ function addFact() {
   $("facts").append(row);
 }
 
-function ruleRows(rule, label = "Rule") {
-  const own = [label, [itemLink(rule.id), ` ${rule.text}`, rule.source && !rule.unmet.length && quotation(rule.source)]];
-  return [own, ...rule.unmet.flatMap((other) => ruleRows(other, "Not met"))];
+function row({ label, lines, rule, sources }) {
+  return [label, rule ? [itemLink(rule), ` ${lines.join(" ")}`, sources.map((text) => h("blockquote", text))] : list(lines)];
 }
 
-function finding(found, example) {
-  const texts = (label, each) => each.length && [label, list(each.map(({ text }) => text))];
-  return h(`div.verdict.${found.verdict}`,
-    h("h3", VERDICTS[found.verdict], h("span.badge", found.verdict)),
-    h("p.says", `“${found.quote}”`),
-    facts([
-      found.claim && ["Read as", found.claim.text],
-      ["Why", found.explanation],
-      found.correction && ["Instead", found.correction],
-      texts("Given", found.premises),
-      ...found.rules.flatMap((rule) => ruleRows(rule)),
-      ...found.readings.map((reading, i) => texts(`Reading ${i + 1}`, [...reading.premises, ...reading.claims])),
-      example.length && ["Case", list(example)],
-      texts("Ask", found.questions),
-    ].filter(Boolean)));
+function verdict({ outcome, verdict, explanation, about, quotes, claim, rows }) {
+  return h(`div.verdict.${outcome.tone}.${verdict ?? "aside"}`,
+    h("h3", outcome.title, verdict && h("span.badge", verdict)),
+    quotes.map((quote) => h("p.says", `“${quote}”`)),
+    facts([about && ["About", about], claim && row(claim), ["Why", explanation], ...rows.map(row)].filter(Boolean)));
+}
+
+function keeping(attempt, got) {
+  const right = h("select", Object.entries(RIGHT_VERDICTS).map(([value, label]) => h("option", { value, selected: value === got }, label)));
+  const keep = async () => {
+    const { name } = await api("keep", { ...attempt, expect: right.value });
+    const passes = right.value === got;
+    fill(box, h("p", prose(`Kept in \`cases.yaml\` as “${name}”. It ${passes ? "passes" : "fails, until the policy is repaired"}.`)),
+      !passes && button("Find a repair", () => emit("repair"), { style: "primary" }));
+  };
+  const box = h("div.keep", h("label", "What should the verdict be?", right), button("Keep as a test", () => keep().catch(notify)));
+  return box;
 }
 
 async function check(event) {
   event.preventDefault();
   const { question, answer } = event.target.elements;
   const given = [...$("facts").children].map((row) => [row.firstChild.value, row.lastChild.value]);
+  const attempt = { question: question.value, answer: answer.value, facts: Object.fromEntries(given.filter(([, value]) => value)) };
+  const mine = ++turn;
+  tried = null;
+  markStale();
   fill($("result"), h("p.empty", "Checking…"));
-  try {
-    const known = Object.fromEntries(given.filter(([, value]) => value));
-    const { result, cases } = await api("try", { question: question.value, answer: answer.value, facts: known });
-    fill($("result"), result.findings.map((found, i) => finding(found, cases[i])), result.warnings.map((text) => h("p.quiet", text)));
-  } catch (error) {
-    fill($("result"), problems(error.problems));
-  }
+  const reply = await api("try", attempt).catch((error) => error);
+  if (mine !== turn) return;
+  tried = reply.version;
+  fill($("result"), reply.problems ? problems(reply.problems)
+    : [reply.cards.map(verdict), reply.warnings.map((text) => h("p.quiet", text)), keeping(attempt, reply.verdict)]);
+  markStale();
+}
+
+function markStale() {
+  $("outdated").hidden = !tried || tried === store.standing.version;
+  $("result").classList.toggle("stale", !$("outdated").hidden);
+  $("result").inert = !$("outdated").hidden;
 }
 
 $("add-fact").onclick = addFact;
 $("trial").onsubmit = check;
+$("trial").oninput = () => $("result").querySelector(".problem") && fill($("result"));
+$("again").onclick = () => $("trial").requestSubmit();
+on("saved", markStale);
+on("policy", () => {
+  markStale();
+  $("reader").textContent = store.policy.model ? `The text is sent to ${store.policy.model}.` : "The text stays on this machine.";
+});
