@@ -34,7 +34,8 @@ def find_trend(days: Mapping[date, list[int]], index: Index) -> Trend | None:
     cut = min(range(len(order) - 1), key=lambda n: abs(2 * sizes[n] - sizes[-1]))
     before, after = (faults[cut], sizes[cut]), (faults[-1] - faults[cut], sizes[-1] - sizes[cut])
     rate, rise = faults[-1] / sizes[-1], after[0] / after[1] - before[0] / before[1]
-    margin = _Z * math.sqrt(rate * (1 - rate) * (1 / before[1] + 1 / after[1]))
+    step = 1 / before[1] + 1 / after[1]
+    margin = _Z * math.sqrt(rate * (1 - rate) * step) + step / 2  # Yates's, for small counts
     direction: Literal["worse", "better", "steady"]
     direction = "worse" if rise > margin else "better" if rise < -margin else "steady"
     evidence = (

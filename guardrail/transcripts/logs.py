@@ -18,9 +18,9 @@ from guardrail.transcripts.records import Raw, Transcript, is_blank
 from guardrail.transcripts.shapes import Record, is_decision, is_row, read_shape, steps
 from guardrail.transcripts.sources import read_records
 from guardrail.transcripts.times import Calendar
-from guardrail.transcripts.turns import Turn, turns_of
+from guardrail.transcripts.turns import Turn, is_answer, turns_of
 
-_OPEN_CONVERSATIONS = 256
+_OPEN_CONVERSATIONS = 1024
 # The levels of a trace repeat each other, so one is read: its top (min), or its model calls (max).
 _ONE_LEVEL = """level = coalesce(
     (SELECT {}(level) FROM parts WHERE trace = own.trace AND faulty = 0), level)"""
@@ -63,12 +63,14 @@ class Logs:
             return dict(zip(parts, turns_of(parts.values(), self._calendar), strict=True))
 
         for row, thread, stored in self._parts(level):
-            if thread:
-                yield from turns_by_row(thread)[row]
-                continue
             part: Transcript = pickle.loads(stored)
-            lacking = Turn(part.id, part.place, "has no text from the assistant to check")
-            yield from turns_of([part], self._calendar)[0] or [lacking] * (not _is_step(part))
+            if part.error or any(map(is_answer, part.messages)):
+                turns = turns_by_row(thread)[row] if thread else turns_of([part], self._calendar)[0]
+            else:
+                turns = []
+            yield from turns
+            if not (turns or thread or _is_step(part)):
+                yield Turn(part.id, part.place, "has no text from the assistant to check")
 
     def conversations(self) -> Iterator[Transcript]:
         """Each conversation once and whole, with every model call that a trace has."""

@@ -231,7 +231,7 @@ function finding(card) {
 }
 
 function cells({ label, lines, rule, sources }) {
-  const said = lines.map((line) => make("p", "", rule && [make("b", "", rule), ": "], line));
+  const said = lines.map((line) => make("p", "", rule && [make("b", "", rule), ": "], coded(line)));
   return [make("dt", "", label), make("dd", "", said, sources.map((source) => make("blockquote", "", source)))];
 }
 
