@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -123,7 +125,10 @@ def shown(keys: Iterable[str]) -> str:
 
 
 def structured(value: Any) -> Any:
-    """Exports keep lists and objects as JSON text, some of them twice over."""
+    """Exports keep lists and objects as JSON text, some twice over, or as Python prints them."""
+    if isinstance(value, str) and value.startswith(("{'", "[{'", "[[{'")):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return ast.literal_eval(value)
     while isinstance(value, str) and value.lstrip().startswith(("{", "[", '"{', '"[')):
         if (parsed := parse_json(value)) == value:
             break

@@ -64,7 +64,7 @@ class Logs:
 
         for row, thread, stored in self._parts(level):
             part: Transcript = pickle.loads(stored)
-            if part.error or any(map(is_answer, part.messages)):
+            if part.error or part.record or any(map(is_answer, part.messages)):
                 turns = turns_by_row(thread)[row] if thread else turns_of([part], self._calendar)[0]
             else:
                 turns = []
@@ -178,7 +178,8 @@ def _joined(parts: Sequence[Transcript]) -> Transcript:
 
 def _is_step(part: Transcript) -> bool:
     """One call of a model, which may only ask for a tool. A whole conversation has an answer."""
-    return bool(part.repeats or not part.listed) and any(m.calls for m in part.messages)
+    asks = any(message.calls for message in part.messages if message.position >= part.repeats)
+    return asks and bool(part.repeats or not part.listed)
 
 
 class _Calls:

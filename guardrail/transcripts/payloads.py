@@ -21,6 +21,8 @@ _MESSAGE_CLASS = re.compile(r"Message(Chunk)?$")
 def messages_in(given: Any, role: str, loose: bool = False) -> list[Item]:
     """Bare text is `role`'s. `loose` also looks for it among a function's arguments or results."""
     match value := structured(given):
+        case []:
+            return []
         case {"choices": [{"message": inner}, *_]} | {"message": {"content": _} as inner}:
             return as_messages([{"role": role} | inner])
         case {"lc": _, "kwargs": {"content": _}} | {"type": _, "data": {"content": _}}:
@@ -29,9 +31,9 @@ def messages_in(given: Any, role: str, loose: bool = False) -> list[Item]:
             return as_messages([value])
         case {"generations": [[inner, *_], *_] | [inner, *_]} | {"choices": [inner, *_]}:
             return messages_in(inner, role, True)
-        case {"candidates": [{"content": inner}, *_]} | {"output": dict() | list() as inner} if (
-            role == "assistant"
-        ):
+        case {"candidates": [{"content": inner}, *_]}:
+            return messages_in(inner, role, loose)
+        case {"output": dict() | list() as inner} if role == "assistant":
             return messages_in(inner, role, loose)
         case {"messages": inner} | {"contents": inner} if loose or role == "user":
             # An application's own `answer` beside its messages is what the customer was shown.
@@ -59,7 +61,9 @@ def _is_message(value: Any) -> bool:
         return False
     kind = str(value.get("type"))
     typed = "content" in value and role_of(_MESSAGE_CLASS.sub("", kind))
-    item = kind == "reasoning" or kind.endswith(("_call", "_call_output"))  # of the Responses API
+    # The Responses API's items have no role.
+    used = kind.endswith(("_call", "_call_output")) and value.keys() & {"call_id", "status"}
+    item = used or (kind == "reasoning" and "summary" in value)
     spoken = "role" in value and value.keys() & {"content", "parts", "tool_calls", "text"}
     return bool(spoken or typed or item or "lc" in value)
 
@@ -98,11 +102,11 @@ def _message(item: Any) -> Item:
     USUAL.refuse_rivals(given, "content")
     fields = USUAL.pick(given)
     found: Item = item | {name: fields[name] for name in ("content", "time") if name in fields}
-    match fields.get("role") or _MESSAGE_CLASS.sub("", str(item.get("type"))):
-        case {"role": str(role)} | {"type": str(role)} | str(role) if "role" in fields or role_of(
-            role
-        ):
+    match fields.get("role"):
+        case {"role": str(role)} | {"type": str(role)} | str(role):
             found["role"] = role
+        case None if role_of(kind := _MESSAGE_CLASS.sub("", str(item.get("type")))):
+            found["role"] = kind
     if isinstance(content := found.get("content"), list):
         found["content"] = [*_blocks(content, bool(item.get("tool_calls")))]
     if item.get("status") == "error" and "tool_call_id" in item:

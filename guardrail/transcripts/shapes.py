@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from guardrail.conversation import role_of
+from guardrail.conversation import parse_json, role_of
 from guardrail.english.markup import to_plain
 from guardrail.errors import InputError
 from guardrail.transcripts.columns import USUAL, Columns, is_private, shown, structured
@@ -21,6 +21,7 @@ _TOOL_KEYS = ("tool_calls", "function_call", "tool_call_id", "name")
 _UNSEEN = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")
 _CITATION = re.compile("\ue200(?:cite|filecite)[^\ue200\ue201]*\ue201")
 _CHAT_LINE = re.compile(r"^\(\d\d?:\d\d:\d\d(?: [AP]M)?\) (?:\*{3}|([^:\n]{1,100}):)", re.M)
+_ENCODED = re.compile(r'".*"|null')  # a table of Langfuse's has even plain text as JSON
 _NOT_TEXT = {"type": "file"}
 _MODEL_CALL = 2  # the level of a model's call within a trace; 0 is the trace, and 1 its root step
 
@@ -68,9 +69,7 @@ def _export(record: Record, fields: Mapping[str, Any]) -> Said | None:
             return _bedrock(record)
         case {"choices": [{"message": _}, *_]}:
             return _stored_completion(record)
-        case {"input": _, "output": _} if record.keys().isdisjoint(_TEXTS) and not fields.get(
-            "messages"
-        ):
+        case {"input": _, "output": _} if "answer" not in record and not fields.get("messages"):
             return _langfuse(record, fields)
     return None
 
@@ -147,8 +146,11 @@ def _row(record: Record, fields: Mapping[str, Any]) -> Said:
 def _langfuse(record: Record, fields: Mapping[str, Any]) -> Said:
     USUAL.refuse_rivals({key: value for key, value in record.items() if value}, *_TEXTS[:2])
     session = None if record.get("type") == "GENERATION" else fields.get("conversation")
-    answered = messages_in(record["output"], "assistant", True)
-    return _exchange(messages_in(record["input"], "user"), answered, session)
+    asked, answered = (
+        parse_json(value) if isinstance(value, str) and _ENCODED.fullmatch(value) else value
+        for value in (record["input"], record["output"])
+    )
+    return _exchange(messages_in(asked, "user"), messages_in(answered, "assistant", True), session)
 
 
 def _langsmith(record: Record, named: Mapping[str, Any]) -> Said:

@@ -65,11 +65,13 @@ def turns_of(parts: Iterable[Transcript], calendar: Calendar) -> list[list[Turn]
             messages.append(message)
             answers += is_answer(message)
             said = _digest(said, message)
-            if message.position >= part.repeats and is_answer(message):
+            # A line of the decision log is its last message, even one with no words.
+            fresh = message.position >= part.repeats and is_answer(message)
+            if message is part.messages[-1] if part.record else fresh:
                 turn = Turn(
                     part.id,
                     f"{part.place}, message {message.position + 1}" if part.listed else part.place,
-                    number=answers if part.listed or part.continues else None,
+                    number=answers + (not fresh) if part.listed or part.continues else None,
                     messages=messages,
                     index=len(messages) - 1,
                     facts=part.facts,

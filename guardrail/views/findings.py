@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from guardrail.citations import describe_case
 from guardrail.logic.english import sentence
 from guardrail.logic.evaluator import holds
+from guardrail.logic.parser import parse
 from guardrail.logic.tree import variables_in
 from guardrail.policy.facts import read_value
 from guardrail.policy.model import Policy, Vocabulary
@@ -109,7 +111,7 @@ def broken_rules(finding: Finding, policy: Policy) -> list[CitedRule]:
     """Of the rules in a proof, those that decide what the answer spoke of. The rest lead there."""
     if finding.verdict != Verdict.INVALID or finding.claim is None:
         return []
-    subject = set(variables_in(policy.variables.formula(finding.claim.then)))
+    subject = _names(finding.claim.then)
     given = (finding.counterexample or {}).items()
     case = {name: read_value(raw, policy.variables[name].type) for name, raw in given}
     applied = [rule for rule in finding.rules if not rule.unmet]
@@ -132,6 +134,11 @@ def broken_rules(finding: Finding, policy: Policy) -> list[CitedRule]:
     found = [*filter(applies, applied)] or [*filter(concludes, missed)]
     found = found or [*filter(concludes, applied)] or [*filter(tests, applied + missed)]
     return list({rule.id: rule for rule in found or applied + missed}.values())
+
+
+@lru_cache(4096)
+def _names(formula: str) -> frozenset[str]:
+    return frozenset(variables_in(parse(formula)))
 
 
 def _sources(rule: CitedRule) -> list[str]:
@@ -164,7 +171,7 @@ def _readings(finding: Finding) -> Iterator[Row]:
 def _case(finding: Finding, vocabulary: Vocabulary, premises: Iterable[ListedPremise]) -> Row:
     case = finding.counterexample or {}
     usual = (p for p in premises if p.origin == "assumed" and p.about in (None, finding.about))
-    assumed = variables_in(*(vocabulary.formula(premise.formula) for premise in usual if case))
+    assumed = {name for premise in usual for name in _names(premise.formula)}
     described = zip(case, describe_case(case, vocabulary), strict=True)
     lines = [text + " (assumed)" * (name in assumed) for name, text in described]
     return Row("They differ if" if finding.readings else "Counterexample", lines)

@@ -64,6 +64,12 @@ SHAPES = {
     },
     "langfuse text": {"input": json.dumps([SYSTEM, ASKED]), "output": json.dumps(ANSWER)},
     "langfuse twice": {"input": json.dumps(json.dumps([SYSTEM, ASKED])), "output": "A."},
+    "langfuse table": {"input": '"Q?"', "output": '"A."'},
+    "data frame": {"inputs": str({"messages": [SYSTEM, ASKED]}), "outputs": str(COMPLETION)},
+    "gemini": {
+        "input": {"contents": [{"role": "user", "parts": [{"text": "Q?"}]}]},
+        "output": {"candidates": [{"content": {"role": "model", "parts": [{"text": "A."}]}}]},
+    },
     "langfuse function": {"input": {"args": ["Q?"], "kwargs": {}}, "output": {"result": "A."}},
     "langfuse download": {
         "trace": {"id": "t", "input": None, "output": None},
@@ -195,7 +201,7 @@ def test_a_private_row_of_a_sheet_is_not_an_answer(read):
 
 
 def test_a_structured_answer_is_checked_whole(read):
-    answer = json.dumps({"message": "Yes.", "voucher": 20})
+    answer = json.dumps({"type": "phone_call", "message": "Yes.", "voucher": 20})
     assert spoken(read("a.jsonl", [{"question": "Q?", "answer": answer}])) == [["Q?", answer]]
 
 

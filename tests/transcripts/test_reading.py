@@ -253,6 +253,8 @@ def test_a_decision_log_line_is_only_its_last_answer(read):
     ]
     line = {"id": "k", "request": "r", "result": None, "error": "x", "messages": messages}
     assert seen(read("log.jsonl", json.dumps(line))) == [["k", "A?", "A.", "B?", "B."]]
+    messages[-1]["content"] = ""
+    assert [(turn.number, turn.answer) for turn in read("log.jsonl", [line])] == [(2, "")]
 
 
 def test_a_folder_gives_its_files_in_order(tmp_path):
