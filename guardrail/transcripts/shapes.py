@@ -59,6 +59,8 @@ def _export(record: Record, fields: Mapping[str, Any]) -> Said | None:
         case _ if is_decision(record):
             items = as_messages(record["messages"])
             return Said(items, repeats=len(items) - 1)
+        case {"messages_digest": _}:
+            raise InputError("is a decision that was logged without its words")
         case {"mapping": dict()}:
             return _chatgpt(record)
         case {"source": dict(), "conversation_parts": _}:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guardrail.audit.traces import Traces
+from tests.actions.talk import call, says, user
 
 ORDER = {"order_id": "A", "paid_cents": 10_000, "refunded_cents": 0}
 REFUND = {"order_id": "A", "amount_cents": 6_000}
@@ -161,6 +162,21 @@ def test_a_damaged_span_is_read_or_reported(key, value):
     traces.add(otlp(LOOK | {key: value}), "file")
     (episode,) = traces.episodes()
     assert episode.messages or episode.gaps
+
+
+def test_an_audit_with_a_model_writes_the_requests_of_every_conversation(
+    run, make_policy, tmp_path
+):
+    policy = make_policy(
+        TOKENS.replace("{tool: ping,", "{tool: pay, confirmed: true}\n  - {tool: ping,")
+    )
+    talks = (
+        says("Shall I pay it?") + user(f"If it is under {n}.") + call("pay", "ok") for n in (5, 6)
+    )
+    log, requests = tmp_path / "log.jsonl", tmp_path / "requests.jsonl"
+    log.write_text("\n".join(json.dumps({"messages": messages}) for messages in talks))
+    done = run("audit", policy, log, "--model", "m", "--requests", requests)
+    assert done.code == 3 and len(requests.read_text().splitlines()) == 2
 
 
 def test_public_traces(run, public_data):

@@ -213,6 +213,7 @@ def test_a_structured_answer_is_checked_whole(read):
         ({"inputs": {"topic": "x", "tone": "y"}, "outputs": {"output": "A."}}, "`topic`, `tone`"),
         ({"inputs": {"input": "Q?"}, "run_type": "chain", "error": "down"}, "answer is empty"),
         ({"comments": [{"author_id": -1, "body": "(9:00:01) Al: Q?"}]}, "no speaker has"),
+        ({"request": "r", "result": None, "messages_digest": "0"}, "logged without its words"),
     ],
 )
 def test_what_an_export_lacks_is_named(read, record, cause):
