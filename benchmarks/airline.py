@@ -24,7 +24,7 @@ from guardrail.errors import RepliesPending
 from guardrail.pipeline import Pipeline
 from guardrail.translation.settings import ReaderSettings
 
-FACTS = {"now": "2024-05-15T15:00"}  # the time that wiki.md gives, in the zone of the records
+NOW = "2024-05-15T15:00"  # the time that wiki.md gives, in the zone of the records
 SAMPLE = 150
 
 
@@ -46,6 +46,7 @@ def each(work, items):
 
 
 def calls(pipeline, chats, options):
+    facts = dict.fromkeys(pipeline.authorizer.origins.clocks, NOW)
     lines = (line for file in options.labels for line in file.read_text().splitlines() if line)
     labels = {label["call"]: label for label in map(json.loads, lines)}
     made = [
@@ -56,7 +57,7 @@ def calls(pipeline, chats, options):
     ]
 
     def decide(id, call, history):
-        return pipeline.authorize(call.name, call.arguments, facts=FACTS, messages=history)
+        return pipeline.authorize(call.name, call.arguments, facts=facts, messages=history)
 
     reasons = {name: Counter() for name in ("breaks", "sound", "unlabelled")}
     for (id, call, _), decision in zip(made, each(decide, made), strict=True):
@@ -71,6 +72,7 @@ def calls(pipeline, chats, options):
 
 
 def turns(pipeline, chats, options):
+    facts = dict.fromkeys(pipeline.authorizer.origins.clocks, NOW)
     answers = [
         (id, messages[: index + 1])
         for id, messages in chats
@@ -78,7 +80,7 @@ def turns(pipeline, chats, options):
         if message.role == "assistant" and message.text.strip()
     ]
     answers = random.Random(0).sample(answers, SAMPLE)
-    results = each(lambda _, messages: pipeline.check(messages=messages, facts=FACTS), answers)
+    results = each(lambda _, messages: pipeline.check(messages=messages, facts=facts), answers)
     pairs = zip(answers, results, strict=True)
     stopped = [pair for pair in pairs if Handling().of_result(pair[1]) != "pass"]
     for (id, messages), result in stopped if options.show else ():
@@ -105,7 +107,11 @@ def main():
         model=options.model, requests=options.requests, replies=tuple(options.replies)
     )
     measure = calls if options.what == "calls" else turns
-    measure(Pipeline(options.policy, reader), conversations(options.data, options.half), options)
+    measure(
+        Pipeline(options.policy, reader, draft=True),
+        conversations(options.data, options.half),
+        options,
+    )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from guardrail.logic.printer import to_text
 from guardrail.logic.values import spell
 from guardrail.models.gateway import Gateway, Request
 from guardrail.models.prompts import load_prompt
-from guardrail.onboarding.agents.lint import check_agent
+from guardrail.onboarding.agents.lint import check_agent, left_to_the_application
 from guardrail.onboarding.agents.reply import Addition, AgentDraft, unfiled
 from guardrail.onboarding.agents.toolbox import Toolbox
 from guardrail.onboarding.extraction.reply import read_reply, reply_schema
@@ -72,7 +72,8 @@ def add_actions(
         raise UnavailableError(
             Diagnostic(f"no usable draft of the actions: {problems[0]}", help=help)
         )
-    return usable
+    text, problems = usable
+    return text, problems + [found.message for found in left_to_the_application(unfiled(text))]
 
 
 def _outline(policy: Policy) -> Iterator[str]:
@@ -94,7 +95,8 @@ def _outline(policy: Policy) -> Iterator[str]:
 
 
 def _doubts(policy: Policy, toolbox: Toolbox) -> Iterator[str]:
-    yield from (finding.message for finding in check_agent(policy, toolbox))
+    chosen = [*left_to_the_application(policy)]  # the model was free to
+    yield from (found.message for found in check_agent(policy, toolbox) if found not in chosen)
     stamp = PolicyStamp(name=policy.name, digest=policy.digest, approved=False)
     authorizer = Authorizer(Reasoner(Theory(policy)), stamp)
     clock, calls = authorizer.origins.now(None), Counter[str]()

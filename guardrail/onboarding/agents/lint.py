@@ -13,12 +13,10 @@ from guardrail.logic.expression_english import path_of
 from guardrail.logic.expressions import Expression
 from guardrail.logic.tree import variables_in
 from guardrail.onboarding.agents.toolbox import ANY_KEY, Fields, Shape, Toolbox, saved_toolbox
-from guardrail.onboarding.lint.findings import LintFinding, listed
-from guardrail.onboarding.lint.findings import finding as any_finding
+from guardrail.onboarding.lint.findings import LintFinding, finding, listed
 from guardrail.policy.model import Action, FromTool, FromValue, Policy
 from guardrail.policy.theory import Theory
 
-finding: Any = any_finding
 Found = list[Fields] | None  # the fields that a value has, in each form it takes; None if unknown
 
 
@@ -31,6 +29,7 @@ def check_agent(policy: Policy, toolbox: Toolbox | None = None) -> Iterator[Lint
     theory, tools = Theory(policy), Tools(policy)
     needs = {tool: _needed(theory, action) for tool, action in policy.actions.items()}
     yield from _unsupplied(policy, needs)
+    yield from left_to_the_application(policy) if shapes else ()
     yield from _unlisted(policy, tools, shapes)
     for id, name, fields, where in dict.fromkeys(_missing_fields(policy, tools, shapes, needs)):
         message = (
@@ -67,6 +66,17 @@ def _unsupplied(policy: Policy, needs: Mapping[str, list[str]]) -> Iterator[Lint
                 "give it `from`, map an argument to it, or make it `trusted` and pass it as a fact"
             )
             yield finding(policy, "unsupplied", [f"action:{tool}"], message, help)
+
+
+def left_to_the_application(policy: Policy) -> Iterator[LintFinding]:
+    theory, state = Theory(policy), Tools(policy).state
+    needed = (name for action in policy.actions.values() for name in _needed(theory, action))
+    for name in dict.fromkeys(needed):
+        variable = policy.variables[name]
+        if variable.role == "trusted" and not variable.taken_from and name not in state:
+            message = f"No tool supplies `{name}`, so a call that turns on it needs it as a fact."
+            help = "give it `from`, or accept this if your application passes it"
+            yield finding(policy, "unsupplied", [name], message, help)
 
 
 def _unlisted(policy: Policy, tools: Tools, shapes: Mapping[str, Shape]) -> Iterator[LintFinding]:
