@@ -73,6 +73,8 @@ class _Evaluation:
                 return node.value
             case "item":
                 return _known(items[node.value])
+            case "field" if args[0].op == "item":
+                return _known(self._field(items[args[0].value], node.value, args[0]))
             case "args":
                 return self._data.arguments()
             case "record":
@@ -127,7 +129,7 @@ class _Evaluation:
         return found
 
     def _field(self, owner: Any, name: str, written: Expression) -> Any:
-        if isinstance(owner, Mapping) and name in owner:
+        if isinstance(owner, dict | Mapping) and name in owner:
             return owner[name]
         if isinstance(owner, list):
             self._spend(len(owner))

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Any
 
 from guardrail.conversation import Message, ToolCall, parse_json
+
+# Each call of a conversation reads the same results again. Nothing may change what they parse to.
+_parsed = lru_cache(maxsize=256)(parse_json)
+_LONGEST_KEPT = 20_000
 
 
 @dataclass
@@ -21,7 +25,9 @@ class Exchange:
     @cached_property
     def data(self) -> Any:
         """The result as JSON, or else as text."""
-        return parse_json(self.result.text) if self.result else None
+        if self.result is None:
+            return None
+        return (_parsed if len(self.result.text) <= _LONGEST_KEPT else parse_json)(self.result.text)
 
 
 @dataclass
