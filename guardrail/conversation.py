@@ -132,13 +132,17 @@ def read_messages(raw: Iterable[RawMessage]) -> list[Message]:
         except ValueError as error:
             raise InputError(f"message {position + 1} {error}") from None
         for message in parts:
-            calls.update((call.id, call) for call in message.calls)
+            for call in message.calls:
+                calls[call.id] = call
             answers = message.answers and calls.get(message.answers.id, message.answers)
-            messages.append(replace(message, answers=answers, position=position))
+            fields = (message.role, message.text, message.calls, answers)
+            messages.append(Message(*fields, message.failed, message.unread, position))
     return messages
 
 
 def _mapping(item: object) -> Mapping[str, Any]:
+    if isinstance(item, dict):
+        return item
     if isinstance(item, BaseModel):
         return item.model_dump(warnings=False)
     if not isinstance(item, Mapping):
@@ -171,11 +175,20 @@ def _read(item: Mapping[str, Any]) -> list[Message]:
     if role is None:
         raise ValueError(f"has the role {item.get('role')!r}, not user, assistant, tool or system")
     if role == "tool":
-        return [_result(item.get("tool_call_id"), item.get("name"), item.get("content"))]
+        result = _result(item.get("tool_call_id"), item.get("name"), item.get("content"))
+        return [replace(result, failed=True) if item.get("status") == "error" else result]
     return _turn(role, item)
 
 
 def _turn(role: Role, item: Mapping[str, Any]) -> list[Message]:
+    if {key for key in item if item[key]} <= {
+        "role",
+        "content",
+        "tool_calls",
+    }:  # most messages, so it is kept quick
+        match item.get("content") or "", item.get("tool_calls") or []:
+            case str(words), list(made):
+                return [Message(role, words, tuple([_call(_mapping(call)) for call in made]))]
     blocks = _blocks(item.get("content"))
     if item.get("refusal"):
         blocks.append({"refusal": item["refusal"]})
@@ -224,7 +237,9 @@ def _text(blocks: Sequence[Mapping[str, Any]]) -> tuple[str, bool]:
 
 def _result(call_id: object, name: object, content: object) -> Message:
     parts = isinstance(content, list) and all(map(_is_part, content))
-    if content is None or isinstance(content, str) or (content and parts):
+    if isinstance(content, str):
+        text = content
+    elif content is None or (content and parts):
         text = _text(_blocks(content))[0]
     else:
         text = json.dumps(content, default=str)
@@ -252,7 +267,7 @@ def _call(item: Mapping[str, Any]) -> ToolCall:
 def parse_json(text: str) -> Any:
     """JSON, or else the text itself. So is an object that repeats a key: readers differ on it."""
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return _DECODER.decode(text)
     except (ValueError, RecursionError):
         return text
 
@@ -261,3 +276,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         raise ValueError("a key is repeated")
     return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)

@@ -11,6 +11,13 @@ from guardrail.cli import main
 from guardrail.policy.loading import load_policy, policy_folder
 from guardrail.policy.review import Review, save_review, signature
 
+# Before any test imports them: no library may reach beyond this machine.
+os.environ.update(
+    LITELLM_LOCAL_MODEL_COST_MAP="True",
+    OPENAI_AGENTS_DISABLE_TRACING="1",
+    LANGSMITH_TRACING="false",
+)
+
 settings.register_profile(
     "seeded",
     derandomize=True,

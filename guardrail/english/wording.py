@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from guardrail.english.quantities import TIME_OF_DAY
 from guardrail.english.words import AGREEABLE, FUNCTION_WORDS, NO, YES, stem
 
 
@@ -30,7 +31,7 @@ ABOUT_THE_USER = re.compile(r"(?i)\b(?:you|your|yours|i|my|me)\b|^\W*(?:it|this|
 # "Since you need 12 months" gives a requirement as its reason, and no fact.
 _FACTUAL = _any(
     "(?:since|because|as an?|as(?= you)|given|now that|seeing|being an?|so|therefore)"
-    "(?! you(?:'d| would| will)? (?:need|must|have to))"
+    r"(?!(?: [\w']+){1,3} (?:needs?|must|ha(?:ve|s) to)\b)"
 )
 
 # What stands before a number that only names something: "your $60 taxi", "order 1234".
@@ -43,7 +44,7 @@ ROUGHLY = re.compile(r"(?i)(?:\b(?:around|roughly|approx\w*\.?|(?<!how )(?<!what
 OR_SO = re.compile(r"(?i)\s?(?:or so|-?ish|give or take)\b")
 # Words that give a number without spelling one: the least, the most and the unit.
 IMPLIED: list[tuple[re.Pattern[str], int, int | None, str | None]] = [
-    (_any("yesterday|tomorrow|next.day|last night|overnight"), 1, None, "days"),
+    (_any("noon|midday|midnight"), 12, None, TIME_OF_DAY),
     (_any("(?:last|next) week"), 1, 13, "days"),
     (_any("(?:last|next) month"), 1, 61, "days"),
     (_any("(?:last|next) year"), 0, 24, "months"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from fractions import Fraction
 
 from guardrail.conversation import Message
@@ -64,10 +64,10 @@ class Standing:
                 if isinstance(said, date)
             )
         if number.unit == TIME_OF_DAY:
-            clocks = (said.value for said in self._said)
-            if any(
-                getattr(t, "hour", -1) + Fraction(getattr(t, "minute", 0), 60) == day
-                for t in clocks
+            moments = (said.value for said in self._said if isinstance(said.value, datetime))
+            hour, minute = divmod(day * 60, 60)
+            if {hour + minute / 100, hour % 12 + minute / 100} & self._bare or any(
+                moment.hour + Fraction(moment.minute, 60) == day for moment in moments
             ):
                 return True
         same = units.Range(day, day)

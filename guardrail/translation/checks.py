@@ -28,12 +28,13 @@ from guardrail.translation.numbers import (
     Heard,
     Ungrounded,
     Unsettled,
+    described_in,
     elsewhere,
     heard_in,
     implied_in,
     unit_of,
 )
-from guardrail.translation.premises import Premises, because
+from guardrail.translation.premises import Premises, because, has_arithmetic
 from guardrail.translation.quotes import left_over, place, touching
 from guardrail.translation.wording import can_suppose, described
 
@@ -114,6 +115,8 @@ class _Checker:
         own = self._numbers_in(span)
         near = [*own, *self._numbers_in(*context), *implied_in(quote)]
         heard = [*near, *self.numbers, *self.premises.stated, *self.asked]
+        if has_arithmetic(all_of([claim.then, claim.when or TRUE])):
+            heard += described_in(self.vocabulary, claim.then, claim.when)
         claimed, supposed = self._grounding(heard), self._grounding(heard)
         try:
             # What is said to be enough is the customer's own fact, as exact as they gave it.
@@ -208,10 +211,11 @@ class _Checker:
         excused = {h.quantity for h in self._numbers_in(*(c.span for c in accounted if c.span))}
         for claim in claims:
             assert claim.span is not None
-            for number in self.claimed.passed_over(self._numbers_in(claim.span)):
-                if number in excused or self._is_described(number, claim):
+            only = len(own := self._numbers_in(claim.span)) == 1
+            for number in self.claimed.passed_over(own):
+                if number in excused or self._is_described(number, claim, only):
                     continue
-                if claim.span in self.borrowers or not self._is_reference(number):
+                if claim.span in self.borrowers or not self._is_reference(number, only):
                     excused.add(number)
                     why = f'"{self._words(number.span)}" was not checked'
                     self._fault(claim.span, self.borrowers.get(claim.span) or why)
@@ -238,7 +242,7 @@ class _Checker:
                         self._fault(span, f"it says several things, and may also speak of `{name}`")
                         break
 
-    def _is_reference(self, number: Quantity) -> bool:
+    def _is_reference(self, number: Quantity, only: bool) -> bool:
         """It only names something: "order 1234", or "your $60 taxi" after the user said so."""
         before = self.answer[max(0, number.span[0] - 30) : number.span[0]]
         said = (number.value, number.unit)
@@ -250,15 +254,15 @@ class _Checker:
             return False
         # Even what the customer said is a claim, if it could be the value of an outcome.
         taken = (self.vocabulary[name] for name in self._outcomes)
-        return bool(wording.POINTED_AT.search(before)) or not any(
+        named = wording.POINTED_AT.search(before) or (number.unit is None and not only)
+        return bool(named) or not any(
             variable.type.kind in ("int", "real") and number.within(unit_of(variable))
             for variable in taken
         )
 
-    def _is_described(self, number: Quantity, claim: Claim) -> bool:
+    def _is_described(self, number: Quantity, claim: Claim, only: bool) -> bool:
         """It is no amount ("one of them", "twice"), or is part of what a variable means."""
         words = self._words(number.span)
-        only = claim.span is None or len(self._numbers_in(claim.span)) == 1
         indefinite = re.fullmatch(r"(?i)one|twice|an? .*", words)
         if indefinite and not self._could_be(number, self.vocabulary if only else self._outcomes):
             return True

@@ -33,6 +33,7 @@ from guardrail.logic.values import spell
 from guardrail.policy.model import Variable, Vocabulary
 from guardrail.readings import Span
 from guardrail.translation.quotes import overlap
+from guardrail.translation.wording import described
 
 _NOWHERE = (0, 0)
 _CONTEXT = 60  # characters either side of a quote, so that "2" is still seen to be "2 years"
@@ -83,8 +84,10 @@ def heard_in(text: str, span: Span | None = None, english: bool = True) -> list[
         if overlap((left, right), (start, end)):
             rough = ROUGHLY.search(text, max(0, left - 20), left) or OR_SO.match(text, right)
             heard.append(Heard(replace(quantity, span=(left, right)), bool(rough)))
-    if span and english and not heard:  # beside another number, "a week" can pass for "per week"
-        return elsewhere(heard_in(text[start:end]))
+    if span and english:  # beside another number, "a week" can pass for "per week"
+        own = [(h.quantity.span[0] - start, h.quantity.span[1] - start) for h in heard]
+        alone = (h for h in heard_in(text[start:end]) if h.quantity.unit)
+        heard += elsewhere(h for h in alone if not any(overlap(h.quantity.span, s) for s in own))
     return heard
 
 
@@ -113,6 +116,11 @@ def elsewhere(heard: Iterable[Heard]) -> list[Heard]:
     return [replace(each, quantity=replace(each.quantity, span=_NOWHERE)) for each in heard]
 
 
+def described_in(vocabulary: Vocabulary, *formulas: Formula | None) -> list[Heard]:
+    """The numbers in what the variables mean, such as the 11:00 of "hours past check-out"."""
+    return elsewhere(heard_in(described(vocabulary, *formulas)))
+
+
 def ends(quantity: Quantity) -> list[Quantity]:
     """A range, such as "5-10 days", is two numbers."""
     if quantity.upto is None:
@@ -124,8 +132,8 @@ def ends(quantity: Quantity) -> list[Quantity]:
 class Grounding:
     """Formulas against one set of heard numbers. Raises Ungrounded.
 
-    Words give some numbers that code cannot hear: "free", "twins", "half", and any that is spelt
-    out in another language. Those are taken from the reader and listed in `trusted`, so that the
+    Words give some numbers that code cannot hear: "free", "twins", "the night before", and any
+    in another language. Those are taken from the reader and listed in `trusted`, so that the
     caller can refuse them where the words hold a number that the formula passes over.
     """
 
@@ -221,7 +229,8 @@ class Grounding:
 
     def _compound(self, terms: Sequence[Formula]) -> Measured | None:
         """`7 hours + 45 minutes` as one number, if it was heard as one."""
-        if not isinstance(last := terms[-1], Measured):
+        kinds = {units.canonical(term.unit) for term in terms if isinstance(term, Measured)}
+        if not isinstance(last := terms[-1], Measured) or len(kinds) < len(terms):
             return None
         parts = [
             units.convert(t.value, t.unit, last.unit) for t in terms if isinstance(t, Measured)
@@ -281,19 +290,23 @@ class Grounding:
         problem = f"these words do not give {said}{wanted}"
         measured = unit is not None and units.dimension(unit) not in (None, "percent")
         spoken = Heard(Quantity(number.value, None, _NOWHERE))
-        if not (self.english and measured and number.value):
+        named = number.unit if isinstance(number, Measured) else unit
+        a_day = units.convert(number.value, named, "days") == Range(Fraction(1), Fraction(1))
+        if not (self.english and measured and number.value) or a_day:
             for _, values in _meanings(number, spoken, unit):
                 self.trusted.append(problem)
                 return spoken, values
         raise Ungrounded(problem)
 
     def _date(self, value: date, years: Collection[int]) -> None:
-        if not self.english and value.year in years:
-            parts = (value.year, value.month, value.day)
-            if said := [h.quantity for h in self.heard if h.quantity.value in parts]:
-                self.used.update(said)
-                return
-        unsettled = not self.english
+        """ "The 24th" can stand for a date, whose month is then the reader's word."""
+        parts = (value.day,) if self.english else (value.year, value.month, value.day)
+        bare = (h.quantity for h in self.heard if h.quantity.unit is None)
+        days = [quantity for quantity in bare if quantity.value in parts]
+        if days and value.year in years:
+            self.used.update(days)
+            return
+        unsettled = bool(days) or not self.english
         for quantity in (heard.quantity for heard in self.heard):
             if isinstance(value, datetime) and type(quantity.value) is date:
                 unsettled |= _same_day(value.date(), quantity.value)

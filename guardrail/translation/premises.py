@@ -8,6 +8,7 @@ from functools import cached_property
 from guardrail.conversation import Conversation, Message
 from guardrail.english import wording
 from guardrail.english.clauses import plain, sentences
+from guardrail.english.quantities import TIME_OF_DAY
 from guardrail.logic.parser import FormulaError
 from guardrail.logic.tree import Formula, Op, conjuncts, variables_in, walk
 from guardrail.logic.types import check
@@ -18,6 +19,7 @@ from guardrail.translation.numbers import (
     Heard,
     Ungrounded,
     Unsettled,
+    described_in,
     elsewhere,
     ends,
     heard_in,
@@ -81,14 +83,16 @@ class Premises:
         except Unsettled:
             raise
         except Ungrounded as error:
-            # A derivation may take its other terms from other messages.
-            if not own or not has_arithmetic(premise.formula):
+            # A derivation may take its other terms from other messages, or from the variable.
+            if not heard or not has_arithmetic(premise.formula):
                 raise
-            grounding.heard = heard + self._all_said
+            grounding.heard = (
+                heard + described_in(self._vocabulary, premise.formula) + self._all_said
+            )
             formula = grounding.loosely(check(premise.formula, types))
-            if len(grounding.passed_over(own)) == len(own):
+            if len(grounding.passed_over(heard)) == len(heard):
                 raise error from None
-        if grounding.trusted and grounding.passed_over(own):
+        if grounding.trusted and any(n.unit != TIME_OF_DAY for n in grounding.passed_over(own)):
             raise Ungrounded(grounding.trusted[0])
         self.stated += elsewhere(
             h for h in grounding.heard if grounding.used.issuperset(ends(h.quantity))

@@ -11,7 +11,7 @@ variables:
   plan: {type: enum, description: The plan, values: {basic: The basic plan, student: A student}}
   tenure: {type: int, unit: months, min: 0, description: Months of membership}
   notice: {type: int, unit: days, min: 0, description: Days of notice}
-  late: {type: int, unit: minutes, description: How late they came}
+  late: {type: int, unit: minutes, description: Minutes past 9am}
   age: {type: int, unit: years, min: 0, description: The member's age}
   paid: {type: real, unit: USD, min: 0, description: The amount paid}
   sugar: {type: real, unit: grams, description: Grams of sugar per 6 ounces}

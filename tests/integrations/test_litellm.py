@@ -1,0 +1,45 @@
+import asyncio
+
+import litellm
+import pytest
+from litellm.exceptions import ModifyResponseException
+from litellm.llms.openai.chat.guardrail_translation.handler import OpenAIChatCompletionsHandler
+
+from guardrail.chat.handling import FALLBACK
+from guardrail.integrations.litellm import PolicyGuardrail
+from tests.chat.chatbot import ASKING, RIGHT, WRONG, Says, self_reading
+from tests.chat.test_tool_calls import LEDGER, REQUEST, refund
+
+
+@pytest.fixture
+def through(bot, monkeypatch):
+    """A completion, then the step that the proxy takes after one."""
+    monkeypatch.setenv("OPENAI_BASE_URL", bot.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+
+    async def ask(guardrail, messages, **more):
+        request = {"model": "openai/bot", "messages": messages}
+        reply = await litellm.acompletion(**request)
+        step = OpenAIChatCompletionsHandler().process_output_response
+        try:
+            return (await step(reply, guardrail, request_data=request | more)).choices[0].message
+        except ModifyResponseException as blocked:
+            return blocked.message
+
+    return lambda *given, **more: asyncio.run(ask(*given, **more))
+
+
+def test_the_requests_own_model_reads(bot, through):
+    guardrail = PolicyGuardrail("example:leave", guardrail_name="leave")
+    assert guardrail.streaming_buffer_until_moderated
+    bot.will(self_reading(RIGHT, WRONG))
+    assert (through(guardrail, ASKING).content, through(guardrail, ASKING)) == (RIGHT, FALLBACK)
+    assert through(PolicyGuardrail("example:leave", observe=True), ASKING).content == WRONG
+
+
+def test_tool_calls_are_decided_on_the_requests_facts(bot, through):
+    guardrail, metadata = PolicyGuardrail("example:refund-agent"), {"guardrail": {"facts": LEDGER}}
+    bot.will(Says(calls=[refund(7)]), Says(calls=[refund(99_999)]), Says(calls=[refund(7)]))
+    assert through(guardrail, REQUEST, metadata=metadata).tool_calls
+    assert through(guardrail, REQUEST, metadata=metadata) == FALLBACK
+    assert through(guardrail, REQUEST, metadata={"guardrail": {"facts": {"x": 1}}}) == FALLBACK
