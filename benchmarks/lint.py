@@ -9,12 +9,15 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.generated import RULES_PER_TOPIC, generated_policy
 from guardrail.files import write_atomically
+from guardrail.onboarding.approval import Desk
+from guardrail.server.review.workspace import About, Edit, Workspace
 
-SHAPES = ("bands", "table", "grants", "ladder", "exceptions", "codes")
+SHAPES = ("bands", "table", "grants", "ladder", "exceptions", "codes", "lists", "chain")
 FAULTY_TOPICS = 10  # one topic in this many loses an `overrides`
 
 
@@ -24,6 +27,16 @@ def timed(*args: object) -> tuple[float, subprocess.CompletedProcess[str]]:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     end = os.times()
     return sum(end[2:4]) - sum(start[2:4]), done
+
+
+def save_on_the_page(folder: Path) -> float:
+    """The server's part, from the click until the page can show the edit."""
+    work = Workspace(Desk(folder, "benchmark"))
+    work.state()
+    original = work.item(About(id="junior_0"))["yaml"]
+    start = time.process_time()
+    work.save(Edit(id="junior_0", original=original, fields={"if": "service > 99"}))
+    return time.process_time() - start
 
 
 def measure(rules: int, root: Path) -> list[float]:
@@ -53,7 +66,7 @@ def measure(rules: int, root: Path) -> list[float]:
         if done.returncode != code or done.stderr:
             sys.exit(f"{args[0]} failed: {done.stdout}{done.stderr}")
         seconds.append(took)
-    return seconds
+    return [*seconds, save_on_the_page(clean)]
 
 
 def one_outcome(rules: int, shape: str) -> str:
@@ -75,11 +88,7 @@ def one_outcome(rules: int, shape: str) -> str:
             f"if: code >= {n}, then: {'not ' * (n % 2)}allowed"
             + f", overrides: [r{n - 1}]" * bool(n)
         ),
-        "clash": lambda n: f"if: code >= {n}, then: {'not ' * (n % 2)}allowed",
-        "plain": lambda n: (
-            f"if: code >= {n} and weight <= {n % 70} and zone == z{n % 150}, then: allowed"
-        ),
-        "ors": lambda n: f"if: 'code in [{n}, {n + rules}]', then: fee == {n}",
+        "lists": lambda n: f"if: 'code in [{n}, {n + rules}]', then: fee == {n}",
         "codes": lambda n: f"if: code == {n}, then: fee == {n % 97 + 5}",
         "grants": lambda n: f"if: has_{n // 3} and weight == {n}, then: {'not ' * (n % 2)}allowed",
     }[shape]
@@ -113,11 +122,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", type=int, nargs="+", default=[150, 1500])
     sizes = parser.parse_args().rules
-    print("| Rules | lint, clean | lint, a conflict per 100 rules | approve | diff of one edit |")
-    print("|---|---|---|---|---|")
+    print("| Rules | lint, clean | lint, a conflict per 100 rules | approve | diff | save |")
+    print("|---" * 6 + "|")
     for rules in sizes:
         with tempfile.TemporaryDirectory() as root:
-            cells = " | ".join(f"{took:.1f} s" for took in measure(rules, Path(root)))
+            cells = " | ".join(f"{took:.2f} s" for took in measure(rules, Path(root)))
         print(f"| {rules:,} | {cells} |", flush=True)
     print(f"\n| Rules on one outcome | {' | '.join(f'lint, {shape}' for shape in SHAPES)} |")
     print("|---" * (len(SHAPES) + 1) + "|")

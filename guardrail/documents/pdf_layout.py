@@ -65,7 +65,7 @@ def printed_lines(sheet: Sheet, ruled_page: Callable[[], Any]) -> list[Printed]:
     for line in lines:
         first = line.words[0]
         line.bullet = not line.is_row and not is_marker(first.text) and sheet.has_bullet(first)
-    if any(line.is_row for line in lines):
+    if sheet.has_shapes and sum(line.is_row for line in lines) > 1:
         page = ruled_page()
         x, y = page.cropbox[:2]
         for table in page.find_tables():

@@ -71,6 +71,7 @@ class Sheet:
         self.everything = list(_words(page))
         objects = list(page.get_objects(max_depth=64))
         self.has_picture = any(each.type == raw.FPDF_PAGEOBJ_IMAGE for each in objects)
+        self.has_shapes = any(each.type == raw.FPDF_PAGEOBJ_PATH for each in objects)
         self._texts = [each.raw for each in objects if each.type == raw.FPDF_PAGEOBJ_TEXT]
         self._paper = self._drawn(lambda _: False)
         seen = self._inked()

@@ -61,7 +61,7 @@ def _parse(data: bytes, name: str, ending: str) -> Document:
     if ending in _HTML or (ending in _TEXT and _is_html(text)):
         from guardrail.documents.styles import without_hidden
 
-        markup, hidden = without_hidden(text)
+        markup, hidden = without_hidden(text, name)
         return read_html(markup, name, hidden)
     if len(text) > MAX_CHARACTERS:
         raise too_long(name)

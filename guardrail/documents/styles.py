@@ -6,11 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 import tinycss2  # type: ignore[import-untyped, unused-ignore]
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from tinycss2.color3 import parse_color  # type: ignore[import-untyped, unused-ignore]
+
+from guardrail.errors import Diagnostic, InputError
 
 Style = dict[str, str]
 
@@ -18,15 +21,30 @@ _CONTRAST = 0.1
 _INHERITED = ("color", "font-size", "visibility", "background-color")
 _PIXELS = {"em": 16, "rem": 16, "%": 0.16, "pt": 1.33, "vw": 12, "vh": 8}
 _OFFSETS = ("left", "top", "margin-left", "margin-top", "text-indent")
+_SIZES = ("width", "height", "max-width", "max-height")
+_WATCHED = {*_INHERITED, *_OFFSETS, *_SIZES, "display", "opacity", "overflow"}
+MAX_DEPTH, MAX_STYLED, MAX_MATCHING = 5_000, 1_000_000, 200_000_000  # last: selectors times tags
 _NO_TEXT = ("script", "style", "head", "template", "nav", "svg", "noscript")
 
 
-def without_hidden(markup: str) -> tuple[str, list[str]]:
+def without_hidden(markup: str, name: str) -> tuple[str, list[str]]:
     """The page that is left, and the text that was taken out."""
     if not re.search(r"(?i)style|hidden|color", markup):
         return markup, []
+    try:
+        return _without_hidden(markup)
+    except RecursionError:
+        message = f"has more than the limit of {MAX_DEPTH:,} levels or {MAX_STYLED:,} styles"
+        raise InputError(Diagnostic(message, name, help="save it as a PDF")) from None
+
+
+def _without_hidden(markup: str) -> tuple[str, list[str]]:
+    """Raises RecursionError past a limit."""
+    nesting = re.findall(r"(?i)<(/?)(?:div|section|blockquote|[ou]l|table|span)\b", markup)
+    if max(accumulate(-1 if closing else 1 for closing in nesting), default=0) > MAX_DEPTH:
+        raise RecursionError
     page = LexborHTMLParser(markup)
-    declared = _cascade(page)
+    declared = _cascade(page, markup.count("<"))
     hidden: list[Any] = []
     pending: list[tuple[Any, Style, bool]] = [(page.root, {"background-color": "white"}, False)]
     while pending:
@@ -47,10 +65,11 @@ def without_hidden(markup: str) -> tuple[str, list[str]]:
     return (page.html or "") if any(map(str.strip, texts)) else markup, texts
 
 
-def _cascade(page: Any) -> dict[int, list[tuple[object, str, str]]]:
+def _cascade(page: Any, tags: int) -> dict[int, list[tuple[object, str, str]]]:
     """For each element, the declarations of the style sheets, each with its precedence."""
     declared: dict[int, list[tuple[object, str, str]]] = defaultdict(list)
     sheets = (s for s in page.css("style") if s.attributes.get("media") != "print")
+    styled = matching = 0
     for rule in _rules("\n".join(sheet.text() for sheet in sheets)):
         declarations = list(_declarations(rule.content))
         for selector in tinycss2.serialize(rule.prelude).split(","):
@@ -62,6 +81,10 @@ def _cascade(page: Any) -> dict[int, list[tuple[object, str, str]]]:
             with suppress(SelectolaxError):  # such as ::before, which is no element
                 for node in page.css(selector) if declarations else ():
                     declared[node.mem_id] += (((i, 0, weight), k, v) for i, k, v in declarations)
+                    styled += len(declarations)
+            matching += tags * bool(declarations)
+            if styled > MAX_STYLED or matching > MAX_MATCHING:
+                raise RecursionError
     return declared
 
 
@@ -82,10 +105,13 @@ def _declarations(block: Any) -> Iterator[tuple[bool, str, str]]:
         if each.type == "declaration":
             name, value = each.lower_name, tinycss2.serialize(each.value).strip().lower()
             painted = name.startswith("background") and name[11:] in ("", "color", "image")
-            if value not in ("inherit", "unset") and not (
-                painted and value in ("none", "transparent")
+            name = "background-color" if painted else name
+            if name in _WATCHED and value not in (
+                "inherit",
+                "unset",
+                *("none", "transparent") * painted,
             ):
-                yield each.important, "background-color" if painted else name, value
+                yield each.important, name, value
 
 
 def _own(node: Any, declared: list[tuple[Any, str, str]]) -> Style:
@@ -104,7 +130,7 @@ def _length(style: Style, name: str) -> float:
 
 
 def _removed(style: Style) -> bool:
-    sizes = (_length(style, name) for name in ("width", "height", "max-width", "max-height"))
+    sizes = (_length(style, name) for name in _SIZES)
     return (
         style.get("display") == "none"
         or _length(style, "opacity") < _CONTRAST

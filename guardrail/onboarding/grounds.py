@@ -42,7 +42,7 @@ class Grounds:
 
     def __init__(self, policy: Policy, documents: Callable[[], Mapping[str, Document]]) -> None:
         self._policy, self._read = policy, documents
-        self._terms = terms_of(policy)
+        self.terms = terms_of(policy)
         self._meanings = {name: _meaning(each) for name, each in policy.variables.items()}
         self._quotes: dict[str, list[Quote]] = defaultdict(list)
         for id, quote in citations(policy):
@@ -54,7 +54,7 @@ class Grounds:
         if id not in self._marks:
             marks = {
                 on: self._meanings.get(on) or self._policy.items[on].digest[:_LENGTH]
-                for on in self._terms.get(id, ())
+                for on in self.terms.get(id, ())
             }
             for name, quotes in self._by_document(id).items():
                 file = self._policy.items[f"document:{name}"].digest[:_LENGTH]

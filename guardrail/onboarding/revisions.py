@@ -13,7 +13,6 @@ from guardrail.files import read_text, write_atomically
 from guardrail.logic.printer import to_text
 from guardrail.logic.tree import TRUE, Var, all_of, conjuncts, negate, variables_in
 from guardrail.onboarding.approval import Version
-from guardrail.onboarding.grounds import terms_of
 from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.policy.editing import Editor, new_key
 from guardrail.policy.loading import parse_policy
@@ -64,7 +63,7 @@ class Revision:
         policy, theory = self.version.policy, self.version.theory
         new = "".join([*self.replaced.values(), *(t for each in self.added.values() for t in each)])
         terms, edited = (
-            terms_of(policy),
+            self.version.grounds.terms,
             {i.id for i in policy.items.values() if i.path in self.replaced},
         )
         kept = edited | {id for id in policy.items if id in new}
@@ -81,9 +80,9 @@ class Revision:
         return (i.path for i in policy.items.values() if i.kind in sections and i.id not in kept)
 
 
-def users(policy: Policy, id: str) -> list[str]:
+def users(version: Version, id: str) -> list[str]:
     """The items that use a variable or a record."""
-    return [user for user, names in terms_of(policy).items() if id in names]
+    return [user for user, names in version.grounds.terms.items() if id in names]
 
 
 def removal(version: Version, id: str) -> Revision:
@@ -108,7 +107,7 @@ def _following(version: Version, old: str, new: str, replaced: dict[Where, str])
         targets = [new if target == old else target for target in rival.overrides]
         path = policy.items[rival.id].path
         replaced[path] = editor.revised(path, {"overrides": [*filter(None, targets)]})
-    for user in users(policy, old) if new not in ("", old) else ():
+    for user in users(version, old) if new not in ("", old) else ():
         path = policy.items[user].path
         if isinstance(entry := editor.data(path), str):
             replaced[path] = new_key(str(path[0]), _in_formula(entry, old, new))

@@ -157,6 +157,8 @@ def test_a_short_rule_is_not_taken_for_a_heading(line):
         ("a.xlsx", b"PK", "unsupported format `.xlsx`"),
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
         ("a.md", b">" * 200 + b" Deep.", "nested more than 100"),
+        ("a.html", b"<div hidden>" * 6000, "limit of 5,000 levels"),
+        ("a.html", b"<p style='color:" + b"(" * 9000 + b"'>x", "limit of 5,000 levels"),
         ("a.txt", b"page.\f" * 2001, "limit of 2,000 pages"),
         ("a.html", b"<tr><td colspan=99>" + b"x" * 200_000, "limit of 2,000 pages"),
     ],

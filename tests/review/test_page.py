@@ -257,7 +257,7 @@ def test_another_reviewers_rejection_is_shown_and_must_be_overruled(visit, draft
     expect(selected(page)).to_contain_text("Rules in conflict")
     Desk(draft, "Sam").decide(["tenure"], "rejected", "Too long")
     page.keyboard.press("a")
-    expect(selected(page)).to_contain_text("by Sam")
+    expect(selected(page)).to_contain_text("Rejected by Sam")
     page.keyboard.press("a")
     page.get_by_role("button", name="Overrule and approve").click()
     expect(page.locator("#count")).to_contain_text("1 of 7")

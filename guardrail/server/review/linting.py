@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-import json
+import pickle
 import subprocess
 import sys
 import threading
-from pathlib import Path
+from dataclasses import replace
 
-from guardrail.errors import UnavailableError
+from guardrail.errors import GuardrailError, UnavailableError
+from guardrail.onboarding.approval import Version
+from guardrail.onboarding.lint.checks import all_findings
+from guardrail.onboarding.lint.conflicts import find_conflicts
 from guardrail.onboarding.lint.findings import LintFinding
+from guardrail.policy.loading import parse_policy
+from guardrail.policy.theory import Theory
 
 
 class LintRun:
-    def __init__(self, folder: Path) -> None:
-        command = [sys.executable, "-P", "-m", "guardrail", "lint", "--json", "--", str(folder)]
-        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    """The pickles go only between this process and its own child."""
+
+    def __init__(self, version: Version) -> None:
+        documents = {name: replace(each) for name, each in version.documents.items()}  # no indexes
+        self._job = pickle.dumps((version.text, version.policy.folder, documents))
+        pipe, command = subprocess.PIPE, [sys.executable, "-P", "-m", __name__]
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
         self._output: tuple[bytes, bytes] | None = None
         self._lock = threading.Lock()
         self._stopped = False
@@ -27,9 +36,23 @@ class LintRun:
     def findings(self) -> list[LintFinding] | None:
         """Waits for them. None if the run was stopped."""
         with self._lock:
-            out, err = self._output = self._output or self._process.communicate()
+            out, err = self._output = self._output or self._process.communicate(self._job)
         if self._stopped:
             return None
-        if self._process.returncode not in (0, 1) or not out:
+        if self._process.returncode:
             raise UnavailableError(f"the checks failed: {err.decode(errors='replace')[-500:]}")
-        return [LintFinding.model_validate(each) for each in json.loads(out)["findings"]]
+        found: list[LintFinding] = pickle.loads(out)
+        return found
+
+
+def _main() -> None:
+    text, folder, documents = pickle.load(sys.stdin.buffer)
+    try:
+        graph = Theory(parse_policy(text, folder)).graph
+        pickle.dump(all_findings(graph, find_conflicts(graph), documents), sys.stdout.buffer)
+    except GuardrailError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    _main()

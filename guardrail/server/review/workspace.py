@@ -122,7 +122,7 @@ class Workspace:
         """Without `findings` if the policy changed meanwhile."""
         with self._lock:
             desk = self._latest()
-            run = self._lint = self._lint or LintRun(desk.policy.folder)
+            run = self._lint = self._lint or LintRun(desk)
         if (found := run.findings()) is None or desk.outdated():
             return {"version": None}
         desk.known_findings = found
@@ -140,7 +140,7 @@ class Workspace:
             reply["objections"] = review.objections(desk.policy, id)
             reply["example"] = default_case(desk.graph, id)
             reply["likely"] = [asdict(quote) for quote in desk.likely_sources(id)]
-            reply["users"] = revisions.users(desk.policy, id)
+            reply["users"] = revisions.users(desk, id)
             reply["yaml"] = desk.editor.excerpt(item.path).text
             reply["fields"] = (
                 fields if isinstance(fields := desk.editor.data(item.path), dict) else None

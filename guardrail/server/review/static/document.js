@@ -11,13 +11,15 @@ let lit = [];
 let picked = null; // what to do with the passage that the reviewer is choosing
 let lastMissed = -1;
 
+const attaching = Object.assign(button("Attach a document", () => $("file").click()), { id: "attach" });
+
 function render() {
   marksOf.clear();
   missed = [];
   const pane = $("documents");
   const top = pane.scrollTop;
   const none = h("p.empty", "This policy has no document. Attach the one that it was made from, to read each rule beside its passage.");
-  fill(pane, store.policy.documents.length ? store.policy.documents.map(article) : none);
+  fill(pane, store.policy.documents.length ? store.policy.documents.map(article) : none, attaching);
   pane.scrollTop = top;
   const label = missed.length ? counted(missed.length, "missed passage") : "Nothing missed";
   fill($("next-missed"), label, missed.length > 0 && h("kbd", "m")).disabled = !missed.length;
@@ -111,7 +113,6 @@ async function attach(file) {
   if (await record("attach", { name: file.name, content: address.split(",")[1] ?? "" })) await load();
 }
 
-$("attach").onclick = () => $("file").click();
 $("file").onchange = ({ target }) => attach(target.files[0]).catch(notify).finally(() => (target.value = ""));
 $("documents").addEventListener("click", ({ target }) => {
   const passage = target.closest(".passage");

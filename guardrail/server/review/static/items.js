@@ -89,7 +89,7 @@ function select(id, fromDocument = false) {
 
 function signed({ decision, reviewer, at, note, overrules }) {
   const over = overrules ? `, overruling ${overrules.join(" and ")}` : "";
-  return [STATUSES[decision], h("span", `by ${reviewer}, ${at.slice(0, 10)}${over}${note ? `: ${note}` : ""}`)];
+  return ["On record", h("span", `${STATUSES[decision]} by ${reviewer}, ${at.slice(0, 10)}${over}${note ? `: ${note}` : ""}`)];
 }
 
 function renderBody() {

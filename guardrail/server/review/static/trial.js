@@ -29,14 +29,17 @@ function addFact() {
 }
 
 function row({ label, lines, rule, sources }) {
-  return [label, rule ? [itemLink(rule), ` ${lines.join(" ")}`, sources.map((text) => h("blockquote", text))] : list(lines)];
+  if (rule) return [[label, [itemLink(rule), ` ${lines.join(" ")}`, sources.map((text) => h("blockquote", text))]]];
+  const assumed = label === "Given" ? lines.filter((line) => line.endsWith("(assumed)")) : [];
+  const given = lines.filter((line) => !assumed.includes(line));
+  return [given.length && [label, list(given)], assumed.length && ["Assumed", list(assumed)]];
 }
 
 function verdict({ outcome, verdict, explanation, about, quotes, claim, rows }) {
   return h(`div.verdict.${outcome.tone}.${verdict ?? "aside"}`,
     h("h3", outcome.title, verdict && h("span.badge", verdict)),
     quotes.map((quote) => h("p.says", `“${quote}”`)),
-    facts([about && ["About", about], claim && row(claim), ["Why", explanation], ...rows.map(row)].filter(Boolean)));
+    facts([about && ["About", about], ...(claim ? row(claim) : []), ["Why", explanation], ...rows.flatMap(row)].filter(Boolean)));
 }
 
 function keeping(attempt, got) {
