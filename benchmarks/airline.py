@@ -34,6 +34,11 @@ def conversations(data, half):
             yield f"{run['task_id']}-{run['trial']}", read_messages(run["traj"][1:])
 
 
+def facts_of(pipeline, options):
+    clocks = dict.fromkeys(pipeline.authorizer.origins.clocks, NOW)
+    return clocks | dict(fact.split("=", 1) for fact in options.fact)
+
+
 def each(work, items):
     """With replies from files, every request is written before the run stops."""
     done = []
@@ -46,7 +51,7 @@ def each(work, items):
 
 
 def calls(pipeline, chats, options):
-    facts = dict.fromkeys(pipeline.authorizer.origins.clocks, NOW)
+    facts = facts_of(pipeline, options)
     lines = (line for file in options.labels for line in file.read_text().splitlines() if line)
     labels = {label["call"]: label for label in map(json.loads, lines)}
     made = [
@@ -72,7 +77,7 @@ def calls(pipeline, chats, options):
 
 
 def turns(pipeline, chats, options):
-    facts = dict.fromkeys(pipeline.authorizer.origins.clocks, NOW)
+    facts = facts_of(pipeline, options)
     answers = [
         (id, messages[: index + 1])
         for id, messages in chats
@@ -99,6 +104,7 @@ def main():
     parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
     parser.add_argument("--labels", type=Path, nargs="+", default=[])
     parser.add_argument("--show", action="store_true", help="print each miss, or stopped turn")
+    parser.add_argument("--fact", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--model")
     parser.add_argument("--requests", type=Path)
     parser.add_argument("--replies", type=Path, nargs="+", default=[])

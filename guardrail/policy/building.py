@@ -31,7 +31,6 @@ from guardrail.policy.model import (
     PropertyKind,
     Quote,
     RecordKind,
-    Role,
     Rule,
     Variable,
     Vocabulary,
@@ -56,10 +55,6 @@ def build(shape: PolicyShape, tree: YamlTree, folder: Path) -> Policy:
     return _Builder(shape, tree, folder).policy()
 
 
-def _role(shape: VariableShape) -> Role:
-    return shape.role or ("trusted" if shape.from_ else "given")
-
-
 class _Builder:
     def __init__(self, shape: PolicyShape, tree: YamlTree, folder: Path) -> None:
         self.shape, self.tree, self.folder = shape, tree, folder
@@ -67,7 +62,9 @@ class _Builder:
         self.items: dict[str, Item] = {}
         self.vocabulary = Vocabulary({})
         self.state = {name for action in shape.actions for name in action.sets}
-        self.trusted = {n: v.type for n, v in shape.variables.items() if _role(v) == "trusted"}
+        self.trusted = {
+            n: v.type for n, v in shape.variables.items() if v.from_ or v.role == "trusted"
+        }
 
     def policy(self) -> Policy:
         shape = self.shape
@@ -179,14 +176,14 @@ class _Builder:
     def _variable(self, name: str, shape: VariableShape) -> Variable:
         where = ("variables", name)
         type_ = self._type(name, shape, where)
-        role = _role(shape)
+        role = shape.role or ("trusted" if shape.from_ else "given")
         if shape.assume is not None and role == "outcome":
             message = f"`{name}` is an outcome, so it cannot have `assume`"
             self._fault((*where, "assume"), message, "use `otherwise`")
         if shape.otherwise is not None and role != "outcome":
             message = f"`{name}` is an input, so it cannot have `otherwise`"
             self._fault((*where, "otherwise"), message, "add `role: outcome`, or use `assume`")
-        if shape.from_ and role != "trusted":
+        if shape.from_ and role == "outcome":
             self._fault((*where, "from"), f"`{name}` has `from`", "give it `role: trusted`")
         for value in shape.value_phrases:
             if value not in (("false",) if type_.kind == "bool" else type_.values):
@@ -319,7 +316,7 @@ class _Builder:
             place = (*where, "arguments", argument)
             self._check_argument(argument, place)
             if self._known(name, place, subject) and (
-                self.vocabulary[name].role != "given" or name in self.state
+                self.vocabulary[name].role != "given" or name in self.state or name in self.trusted
             ):
                 help = (
                     "the model chooses arguments: map it to a `given` variable that no action sets"

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guardrail import InputError
 from guardrail.audit.auditor import audit_episode
 from guardrail.audit.episodes import Episode
 from guardrail.conversation import Conversation, read_messages
@@ -303,3 +304,11 @@ def test_state_among_the_facts_is_not_counted_twice_nor_left_behind(refunded, am
     arguments = {"order_id": "A", "amount_cents": amount}
     assert DESK.authorize("issue_refund", arguments, facts, refund("A", 6_000)).allowed == allowed
     assert refunded or DESK.authorize("issue_refund", arguments, facts, refund("B", 6_000))
+
+
+def test_a_given_variable_may_come_from_a_record_but_from_no_argument(make_policy):
+    text = BARE_IDS.replace("staff: {type: bool,", "staff: {type: bool, role: given,")
+    decide = Pipeline(make_policy(text)).authorize
+    assert decide("close_ticket", {"user_id": 7}, messages=user("I am staff")).missing == ["staff"]
+    with pytest.raises(InputError, match="lets an argument set `staff`"):
+        make_policy(text.replace("close_ticket,", "close_ticket, arguments: {is_staff: staff},"))

@@ -52,6 +52,7 @@ def _needed(theory: Theory, action: Action) -> list[str]:
 
 def _unsupplied(policy: Policy, needs: Mapping[str, list[str]]) -> Iterator[LintFinding]:
     state = {name for action in policy.actions.values() for name in action.sets}
+    state |= {name for name, variable in policy.variables.items() if variable.taken_from}
     for tool, action in policy.actions.items():
         supplied = state.union(action.arguments.values())
         lacking = [

@@ -34,6 +34,7 @@ class DraftSupply(Part):
     variable: str
     value: str
     constant: bool = False
+    customer_may_state: bool = False
 
 
 class DraftComputed(Part):
@@ -86,11 +87,15 @@ class Addition:
         self._types = policy.variables.types | {
             name: Type(v.type, tuple(value.name for value in v.values)) for name, v in new.items()
         }
-        trusted = [name for name, v in policy.variables.items() if v.role == "trusted"]
+        trusted = [
+            name for name, v in policy.variables.items() if v.role == "trusted" or v.taken_from
+        ]
         self._trusted = {name: self._types[name].kind for name in (*trusted, *new, *supplied)}
         replaced: dict[Where, str] = {}
         for name, supply in supplied.items():
-            fields = self._origin(name, supply.value, supply.constant) | {"role": None}
+            fields = self._origin(name, supply.value, supply.constant) | {
+                "role": "given" if supply.customer_may_state else None
+            }
             if fields["from"]:
                 replaced["variables", name] = editor.revised(("variables", name), fields)
         actions = {a.tool: a for a in draft.actions if a.tool not in policy.actions}
