@@ -87,6 +87,11 @@ class _Evaluation:
                 return self._index(args[0], self.value(args[1], items), items)
             case "list":
                 return [self._attempt(arg, items) for arg in args]
+            case "zip":
+                lists = [[*map(_known, self._elements(arg, items))] for arg in args]
+                if len({*map(len, lists)}) > 1:
+                    raise Unknown("the lists that it pairs up differ in length")
+                return [[*row] for row in zip(*lists, strict=True)]
             case "each":
                 return list(self._each(args[0], args[1:], items))
             case "and" | "or":
@@ -171,12 +176,11 @@ class _Evaluation:
                 yield self.value(body, items)
             elif clauses[0].op == "for":
                 for element in self._elements(clauses[0].args[0], items):
-                    if isinstance(element, Unknown):
-                        yield element
+                    named = _unpacked(clauses[0].value.split(", "), element)
+                    if isinstance(named, Unknown):
+                        yield named
                     else:
-                        yield from self._each(
-                            body, clauses[1:], {**items, clauses[0].value: element}
-                        )
+                        yield from self._each(body, clauses[1:], {**items, **named})
             elif _truth(self.value(clauses[0].args[0], items)):
                 yield from self._each(body, clauses[1:], items)
         except Unknown as unknown:
@@ -211,6 +215,16 @@ class _Evaluation:
             return bool(operator.eq(*_comparable(left, right)))
         except Unknown as unknown:
             return unknown
+
+
+def _unpacked(names: Sequence[str], element: Any) -> Items | Unknown:
+    if isinstance(element, Unknown):
+        return element
+    if len(names) == 1:
+        return {names[0]: element}
+    if isinstance(element, list) and len(element) == len(names):
+        return dict(zip(names, element, strict=True))
+    return Unknown(f"an element does not have {len(names)} parts")
 
 
 def _known(value: Any) -> Any:

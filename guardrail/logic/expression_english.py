@@ -37,6 +37,8 @@ def say(node: Expression) -> str:
             return f"{_ENDS[args[1].value]} of {parts[0]}"
         case "index":
             return f"({parts[0]} {'with the key' if args[0].op == 'record' else 'at'} {parts[1]})"
+        case "zip":
+            return f"({' and '.join(parts)}, side by side)"
         case "list":
             return f"[{', '.join(parts)}]"
         case "each":
@@ -58,6 +60,8 @@ def say(node: Expression) -> str:
             return _membership(args[0], denied=True)
         case "not" if args[0].op in ("==", "!="):
             return say(Expression(OPPOSITE[args[0].op], args[0].args))
+        case "not" if args[0].op == "field":
+            return f"{say(args[0])} is false"
         case "not":
             return f"it is not true that {_nested(args[0])}"
         case "implies":

@@ -41,14 +41,14 @@ _GRAMMAR = r"""
     | NAME "(" (each | value ("," value)*) ")" -> call
     | "[" (value ("," value)*)? "]" -> listed | "[" each "]" | "(" value ")"
 each: value loop (loop | where)*
-loop: "for" NAME "in" disjunction
+loop: "for" NAME ("," NAME)* "in" disjunction
 where: "if" disjunction
 FIELD: /\.[^\W\d]\w*/
 TEXT: /"[^"\n]*"|'[^'\n]*'/
 """
 _WORDS = {"true": True, "false": False, "null": None}
 _HISTORY = ("results", "calls")
-_FUNCTIONS = ("all", "any", "sum", "min", "max", "len", *_HISTORY)
+_FUNCTIONS = ("all", "any", "sum", "min", "max", "len", "zip", *_HISTORY)
 
 # What is known of a value before any tool has answered. `data` may be anything.
 Sort = Literal["bool", "number", "text", "date", "list", "null", "data"]
@@ -61,7 +61,7 @@ _NOUNS = {"bool": "a condition", "text": "text", "null": "null"}
 
 @dataclass(frozen=True, slots=True)
 class Expression:
-    """`value` is a constant, a name, a field, a loop's variable, or the tools of `results`.
+    """`value` is a constant, a name, a field, a loop's variables, or the tools of `results`.
 
     `each` has its body and then its `for` and `where` clauses. Checking turns each `name` into
     `args`, a `record`, a `variable` or a loop's `item`.
@@ -124,8 +124,8 @@ class _Builder(Transformer[Token, Expression]):
     def dot(self, owner: Expression, name: Token) -> Expression:
         return Expression("field", (owner,), name[1:], ((owner.span or (0,))[0], span_of(name)[1]))
 
-    def loop(self, name: Token, source: Expression) -> Expression:
-        return _node("for", source, value=str(name))
+    def loop(self, *parts: Any) -> Expression:
+        return _node("for", parts[-1], value=", ".join(parts[:-1]))
 
     def number(self, token: Token) -> Expression:
         return Expression("constant", (), read_number(token), span_of(token))
@@ -150,6 +150,8 @@ class _Builder(Transformer[Token, Expression]):
                 help = f'write {name}(get_order), or {name}("orders.get")'
                 raise FormulaError(f"must give `{name}` the names of tools", span_of(name), help)
             return Expression(str(name), (), tuple(arg.value for arg in args), span_of(name))
+        if name == "zip":
+            return _node("zip", *args)
         if len(args) > 1 and name not in ("min", "max"):
             raise FormulaError(f"must give `{name}` one list", span_of(name))
         return _node(str(name), args[0] if len(args) == 1 else _node("list", *args))
@@ -207,7 +209,7 @@ def _infer(node: Expression, scope: Scope) -> tuple[Expression, Sort]:
             inner = _expect(clause.args[0], scope, "list" if clause.op == "for" else "bool")
             clauses.append(replace(clause, args=(inner,)))
             if clause.op == "for":
-                scope = {**scope, clause.value: ("item", "data")}
+                scope = {**scope, **dict.fromkeys(clause.value.split(", "), ("item", "data"))}
         return replace(node, args=(_infer(node.args[0], scope)[0], *clauses)), "list"
     typed = [_infer(arg, scope) for arg in node.args]
     checked = replace(node, args=tuple(arg for arg, _ in typed))
@@ -240,6 +242,9 @@ def _sort(node: Expression, sorts: list[Sort]) -> Sort:
         case "+" | "-" | "*" | "/":
             each("number", *(("date",) if node.op in "+-" else ()))
             return "number" if node.op in "*/" or {*sorts} == {"number"} else "data"
+        case "zip":
+            each("list")
+            return "list"
         case "if":
             each("bool", of=slice(1))
             return sorts[1] if sorts[1] == sorts[2] else "data"

@@ -159,7 +159,7 @@ class _Paths:
         inner = [self.follow(arg, items) for arg in node.args]
         match node.op:
             case "item":
-                return items[node.value]
+                return items.get(node.value)
             case "args":
                 return self.of([self.caller], "arguments")
             case "record":
