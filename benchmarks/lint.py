@@ -71,7 +71,7 @@ def measure(rules: int, root: Path) -> list[float]:
 
 def one_outcome(rules: int, shape: str) -> str:
     """A policy in which every rule decides the same outcome."""
-    zones = [f"z{n}" for n in range(rules // 10)]
+    zones = [f"z{n}" for n in range(rules // 10 + 1)]
     rule = {
         "bands": lambda n: f"if: weight > {n} and weight <= {n + 1}, then: fee == {n + 5}",
         "table": lambda n: (
