@@ -12,9 +12,10 @@ _NUMBERED = (
     "reservation|confirmation|tracking|reference|invoice|flight|claim|serial|badge|room"
 )
 _IDENTIFIER = re.compile(
-    rf"(?:\b(?P<label>ref|reference|id|code)\b\.?|\b(?:{_NUMBERED})\s(?:number\b|no\.)|#)"
+    rf"(?:\b(?P<label>ref|reference|id|code)\b\.?|\b(?:{_NUMBERED})\s(?:number\b|no\.)|#|"
+    r"\b(?:order|booking)(?=\s(?:[a-z]+-?\d|\d{4})))"
     r"(?:\s(?:is|was)\b)?\s?[:#]?\s?"
-    r"(?P<code>(?=[\w-]{0,40}\d)\w[\w-]{2,40})(?![\w%]|[.,:/]\d)"
+    r"(?P<code>(?=[\w-]{0,40}\d)\w[\w-]{1,40})(?![\w%]|[.,:/]\d)"
     r"|(?<![\w.+-])(?P<address>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)",
     re.IGNORECASE,
 )

@@ -12,7 +12,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 YES = word_set("yes yeah yep yup correct that's_right that's_correct")
-NO = word_set("no nope incorrect not_yet afraid_not i'm_afraid_not unfortunately_not")
+NO = word_set("no nope incorrect not_yet not_right_now afraid_not i'm_afraid_not unfortunately_not")
 # A yes when it is all that is said, and otherwise only good manners.
 AGREEABLE = word_set(
     "sure sure_thing of_course absolutely certainly definitely no_problem ok okay go_ahead"
@@ -23,11 +23,11 @@ AUXILIARIES = word_set(
     "am is are was were do does did have has had will would can could may must should"
 )
 DEFINITE = word_set("the this that these those my your our his her their its")
-PREPOSITIONS = word_set("of for to in on at by with from as into about per via upon")
+PREPOSITIONS = word_set("of for to in on at by with from as into about during via upon")
 QUESTION_WORDS = word_set("what which who when where why how")
 NEGATORS = word_set("not no never none nothing without false non")
 FUNCTION_WORDS = word_set(
-    "a an any me us him them mine yours myself yourself be been being having and"
+    "a an any me us him herself himself them mine yours myself yourself be been being having and"
 ).union(SUBJECTS, AUXILIARIES, DEFINITE, PREPOSITIONS, QUESTION_WORDS)
 
 _IRREGULAR = """
@@ -43,7 +43,10 @@ _PRESENT = {
     for verb, _, forms in (entry.partition(":") for entry in _IRREGULAR.split())
     for past in forms.split(",")
 }
-_ENDING = re.compile(r"(?<=..)(?:(?<!e)ed|(?<=.[^e])ing|(?<=...)(?:ment|able|ly))$")
+_ENDING = re.compile(
+    r"(?<=..)(?:(?<!e)ed|(?<=.[^e])ing|(?<=...)(?:ment|able)|(?<=...t)ion|(?<=....)ly)$"
+)
+_SHORT = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _NAME_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 
 
@@ -62,6 +65,8 @@ def stem(word: str) -> str:
     word = re.sub(r"(?<=..[^sui])s$", "", _PRESENT.get(word, word))
     root = _ENDING.sub("", word)
     root = root if re.search("[aeiouy]", root) else word
+    if _SHORT.fullmatch(root) and word.removeprefix(root) in ("ed", "ing", "able"):
+        return root + "e"  # "hired" is "hire", and "planned" is not "plane"
     root = re.sub(r"(?<=..)(?:ie|y)$", "i", root)
-    root = re.sub(r"(?<=.[^e])e$", "", root)
+    root = root if _SHORT.fullmatch(root[:-1]) else re.sub(r"(?<=.[^e])e$", "", root)
     return re.sub(r"(?<=..)([^aeiou])\1$", r"\1", root).replace("iz", "is")

@@ -12,6 +12,11 @@ variables:
       taxi: The expense is a taxi or rideshare trip
       flight: The expense is a flight
       fine: The expense is a parking ticket or a traffic fine
+    value_phrases:
+      meal: [breakfast]
+      taxi: [taxi ride, Uber, Lyft]
+      flight: [airfare, plane ticket]
+      fine: [speeding ticket]
   amount:
     type: real
     unit: USD
@@ -28,6 +33,7 @@ variables:
     examples:
       - "I am a contractor"
       - "I work for you as a freelancer"
+    phrases: [freelancer]
   international:
     type: bool
     assume: false
@@ -35,6 +41,7 @@ variables:
     examples:
       - "I was travelling overseas"
       - "It was an international trip"
+    phrases: [abroad, overseas]
   includes_alcohol:
     type: bool
     assume: false
@@ -42,6 +49,7 @@ variables:
     examples:
       - "We had wine with dinner"
       - "The bill includes a few beers"
+    phrases: [wine, beer, cocktails]
   flight_hours:
     type: real
     unit: hours
@@ -79,6 +87,7 @@ variables:
       - "You can claim it"
       - "You can expense that"
       - "We will pay you back"
+    phrases: [can claim, get reimbursed]
   receipt_required:
     type: bool
     role: outcome

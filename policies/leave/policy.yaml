@@ -10,6 +10,8 @@ variables:
       full_time: The employee works full time
       part_time: The employee works part time
       contractor: The person works as a contractor
+    value_phrases:
+      contractor: [freelancer, freelance]
   service:
     type: int
     unit: months
@@ -18,6 +20,7 @@ variables:
     examples:
       - "I have worked here for 14 months"
       - "I joined the company three years ago"
+    phrases: [service, tenure, employed]
   has_resigned:
     type: bool
     role: trusted
@@ -26,6 +29,7 @@ variables:
     examples:
       - "I have handed in my resignation"
       - "I quit last week"
+    phrases: [quit, handed in my notice]
   multiple_birth:
     type: bool
     assume: false
@@ -33,6 +37,7 @@ variables:
     examples:
       - "We are expecting twins"
       - "My partner gave birth to triplets"
+    phrases: [twins, triplets, expecting twins]
   notice:
     type: int
     unit: days
@@ -48,6 +53,7 @@ variables:
     examples:
       - "The baby came early"
       - "Our daughter was premature"
+    phrases: [premature, born early]
   birth_date:
     type: date
     description: The date on which the child is born
@@ -66,6 +72,7 @@ variables:
     examples:
       - "I have been off sick for 4 days"
       - "I was ill for two days"
+    phrases: [off sick, out sick]
   eligible:
     type: bool
     role: outcome
@@ -78,6 +85,7 @@ variables:
       - "You are eligible"
       - "You qualify for paid leave"
       - "You can take parental leave"
+    phrases: [qualify, get parental leave, get paid leave]
   leave_weeks:
     type: int
     unit: weeks
@@ -104,6 +112,7 @@ variables:
       quote: "The leave is paid at 80% of salary."
     examples:
       - "You will be paid 80% of your salary"
+    phrases: [pay, paid at]
   notice_sufficient:
     type: bool
     role: outcome
@@ -135,6 +144,7 @@ variables:
     examples:
       - "You get 15 vacation days a year"
       - "Your annual holiday allowance is 25 days"
+    phrases: [vacation, annual leave]
   carried_over:
     type: int
     unit: days
@@ -143,6 +153,7 @@ variables:
     description: Unused vacation days that are carried over into next year
     examples:
       - "You can carry over up to 5 days"
+    phrases: [carry over, roll over]
   doctors_note_required:
     type: bool
     role: outcome
@@ -154,6 +165,7 @@ variables:
     examples:
       - "You need a doctor's note"
       - "Please send us a medical certificate"
+    phrases: [need a note, need a sick note]
 
 rules:
   - id: eligibility

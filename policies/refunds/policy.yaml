@@ -11,6 +11,11 @@ variables:
       electronics: The item is an electronic device, such as a laptop, phone or headphones
       furniture: The item is a piece of furniture, such as a sofa, table or chair
       gift_card: The item is a gift card
+    value_phrases:
+      clothing: [clothes, jacket, coat, shirt, sweater, hoodie, dress, jeans, trousers, scarf,
+        boots, sneakers]
+      electronics: [computer, tablet, TV, television, monitor, camera, speaker]
+      furniture: [couch, desk, bed, bookcase, wardrobe]
   days_since_delivery:
     type: int
     unit: days
@@ -33,6 +38,9 @@ variables:
     examples:
       - "I opened the box"
       - "I have unpacked it"
+    phrases: [unpacked, unboxed]
+    value_phrases:
+      false: [sealed]
   defective:
     type: bool
     assume: false
@@ -41,6 +49,7 @@ variables:
       - "It arrived broken"
       - "It is faulty"
       - "It stopped working"
+    phrases: [broken, faulty, stopped working]
   final_sale:
     type: bool
     assume: false
@@ -48,6 +57,7 @@ variables:
     examples:
       - "It was marked final sale"
       - "I bought it on clearance"
+    phrases: [clearance]
   has_receipt:
     type: bool
     assume: true
@@ -55,6 +65,9 @@ variables:
     examples:
       - "I still have the receipt"
       - "I have proof of purchase"
+    phrases: [proof of purchase]
+    value_phrases:
+      false: [lost the receipt]
   plus_member:
     type: bool
     role: trusted
@@ -84,6 +97,7 @@ variables:
       - "You can return it"
       - "You can send it back"
       - "We will take it back"
+    phrases: [can return, accept the return]
   refund_method:
     type: enum
     role: outcome
@@ -96,6 +110,8 @@ variables:
       original_payment: The refund goes back to the original payment method or card
       store_credit: The refund is given as store credit
       no_refund: The customer gets no refund
+    value_phrases:
+      original_payment: [original payment method, back on your card]
   restocking_fee:
     type: int
     unit: percent
@@ -133,6 +149,7 @@ variables:
     examples:
       - "You can ship it back for free"
       - "We cover the return postage"
+    phrases: [free return shipping, free return postage, returns are free]
   price_adjustment:
     type: bool
     role: outcome
@@ -144,6 +161,7 @@ variables:
     examples:
       - "We will refund the price difference"
       - "We can match the lower price"
+    phrases: [price match, refund the difference]
 
 rules:
   - id: standard-window

@@ -1,1 +1,1 @@
-"""The translator that needs no key: English by rule, and a small embedder for close calls."""
+"""A translator that needs no model, and reads only what it can account for word by word."""

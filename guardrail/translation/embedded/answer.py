@@ -1,383 +1,237 @@
-"""An answer into claims, and an account of every clause that makes none."""
+"""The claims in an answer. A sentence is read whole or not at all."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import pairwise
+from unicodedata import category
 
-from guardrail.logic.tree import negate, variables_in
-from guardrail.readings import Claim, Clause, Span
-from guardrail.translation.embedded import claims, grammar, replies
-from guardrail.translation.embedded.amounts import repeats
-from guardrail.translation.embedded.claims import Draft, Unreadable
-from guardrail.translation.embedded.coverage import (
-    is_about_the_chat,
-    is_general_denial,
-    is_on_topic,
-    is_report,
-    unread_words,
-)
+from guardrail.english import senses
+from guardrail.english.clauses import plain, sentences
+from guardrail.english.words import AUXILIARIES, NEGATORS, SUBJECTS
+from guardrail.logic.tree import TRUE, Op, conjuncts, variables_in
+from guardrail.readings import Claim, Clause, ClauseKind, Span
+from guardrail.translation.embedded.claims import Claims, Meant, Said
+from guardrail.translation.embedded.clause import Atom, Context, denial, read_clause
 from guardrail.translation.embedded.customer import Customer
-from guardrail.translation.embedded.formulas import formula
-from guardrail.translation.embedded.grammar import word_set
-from guardrail.translation.embedded.matching import Context, Match, Matcher, explains
-from guardrail.translation.embedded.passages import COURTESY, OUTSIDE, Account, Passage, passages
-from guardrail.translation.embedded.statements import (
-    LONGEST_CLAUSE,
-    Statement,
-    elliptical,
-    interpret,
-)
-from guardrail.translation.embedded.syntax import Part, has_verb
-from guardrail.translation.embedded.words import (
-    Word,
-    Words,
-    extent,
-    has,
-    read_words,
-    senses,
-    spoken,
-    stem,
-    stems,
-)
-from guardrail.translation.wording import can_suppose
-
-_MOST_CONDITIONS = 4
-_CODE = re.compile(r"#\w+|\b[A-Z\d]{5,}\b")
-_ADDING = word_set("and plus with , (")
-_QUALIFYING_LEADS = word_set("if unless excluded except exclusions when once")
-_BECOMING = frozenset(
-    map(stem, word_set("turn reach hit become complete upgrade switch choose buy pick"))
-)
+from guardrail.translation.embedded.lexicon import Lexicon, content
+from guardrail.translation.embedded.parts import Part, Unread, parts
 
 
-@dataclass(eq=False)
-class _Entry:
-    """A passage, and what was made of it. One that is partly read has drafts and an account."""
-
-    passage: Passage
-    span: Span
-    account: Account | None
-    drafts: list[Draft] = field(default_factory=list)
-    outcomes: tuple[Match, ...] = ()  # those that its drafts spell out
-    reply: replies.Reply | None = None
-    inside: bool | None = None  # it only says which side of an unnamed limit the case is on
-
-    def give_up(self, why: str, on_topic: bool = True) -> None:
-        self.drafts, self.outcomes, self.account = (
-            [],
-            (),
-            ("unclear" if on_topic else "outside", why),
-        )
+def needs_model(why: str) -> str:
+    return f"{why}, so a model is needed to read it (--model)"
 
 
-class AnswerReader:
-    """With `rival`, each close call is taken the other way."""
+class Answer:
+    def __init__(self, lexicon: Lexicon, customer: Customer, text: str, rival: bool) -> None:
+        self._lexicon, self._customer, self._question = lexicon, customer, customer.question
+        self._text, self._flat = text, plain(text)
+        told = customer.told | {word for term in self._question.asked for word in term.named}
+        self.context = Context(self._question.asked, told, customer.stated, rival)
+        self.claims: list[Claim] = []
+        self.others: list[Clause] = []
+        self._replies: list[tuple[Span, str]] = []  # each yes or no that stands alone
+        self._grammar = Claims(customer, self.context)
+        self._lost = False  # something was not read, and what follows may refer to it
+        starts = [sentence.span for sentence in sentences(text)]
+        for (start, end), (following, _) in pairwise([*starts, (len(text), 0)]):
+            # A symbol on its own is in no sentence, but may take one back.
+            symbols = [i for i in range(end, following) if category(text[i]) == "So"]
+            self._sentence((start, max(symbols, default=end - 1) + 1))
+        names = variables_in(*(claim.then for claim in self.claims))
+        spelt = bool(names) and all(term.variable.name in names for term in self._question.asked)
+        self._lost |= {"sure", "no"} <= {reply for _, reply in self._replies}
+        for span, reply in self._replies:
+            self._settle(span, reply, spelt)
+        self._spare_rules_with_exceptions()
 
-    def __init__(self, matcher: Matcher, customer: Customer, text: str, rival: bool) -> None:
-        self._matcher, self._customer, self._text, self._rival = matcher, customer, text, rival
-        self._context = customer.context()
-        self._goal = self._first_goal()  # the outcome that a bare requirement would be for
-        self._told = {premise.formula for premise in customer.premises(rival)}
-        self._decided = {concept.name for concept in matcher.concepts.all if concept.decided}
-        self._entries = [
-            _Entry(p, p.span, p.account) for p in passages(text, senses(customer.stems))
-        ]
-        self.close_call = False
+    def _spare_rules_with_exceptions(self) -> None:
+        """To say "clothing can be returned, but yours cannot" is not to say that all can."""
+        denied = {denial(claim.then) for claim in self.claims}
+        for claim in [c for c in self.claims if c.kind == "statement" and c.then in denied]:
+            if claim.when and claim.span and set(conjuncts(claim.when)) & set(self.context.stated):
+                self.claims.remove(claim)
+                self._unclear(claim.span, "it gives a rule and an exception to it")
 
-    def read(self) -> tuple[tuple[Claim, ...], tuple[Clause, ...]]:
-        for entry in self._entries:
-            if entry.account is None:
-                self._read(entry)
-        self._read_replies()
-        self._join_restatements()
-        self._set_reports_aside()
-        self._refuse_several_cases()
-        found, others = [], []
-        for entry in self._entries:
-            span, quote = entry.span, self._text[slice(*entry.span)]
-            found += [self._quoted(draft, entry) for draft in dict.fromkeys(entry.drafts)]
-            if entry.account or not entry.drafts:
-                kind, why = entry.account or COURTESY
-                others.append(Clause(kind, quote, span, why))
-        return tuple(found), tuple(others)
-
-    def _quoted(self, draft: Draft, entry: _Entry) -> Claim:
-        """In "since you are within the 30-day window", the fact has the "since", not the limit."""
-        part, span = entry.passage.part, entry.span
-        states_fact = any(other.kind != "limit" for other in entry.drafts)
-        if draft.kind == "limit" and states_fact and part.link == "reason":
-            span = extent(part.body)
-        return Claim(draft.then, self._text[slice(*span)], span, draft.when, draft.kind)
-
-    def _first_goal(self) -> Match | None:
-        asked = [m for q in self._customer.questions for m in q.asked if m.concept.decided]
-        named = [match for match in asked if match.words or not match.concept.measured]
-        outcomes = [
-            c for c in self._matcher.concepts.all if c.decided and c.variable.type.kind == "bool"
-        ]
-        granted = [Match(concept) for concept in outcomes if concept.mode != "must"]
-        return next(iter(named or (granted if len(granted) == 1 else [])), None)
-
-    def _read(self, entry: _Entry) -> None:
-        passage, words = entry.passage, entry.passage.part.body
-        entry.reply, entry.inside = replies.reply_in(words), replies.side_of_limit(words)
-        if entry.reply and passage.listed and entry not in self._entries[:2]:
-            entry.reply, entry.account = None, OUTSIDE  # a value in a form
-        if entry.reply is None and entry.inside is None and entry.account is None:
-            self._look_ahead(passage)
-            self._read_statement(entry, self._interpret(words))
-        if entry.account and entry.account[0] == "outside":  # the answer has left the question
-            self._goal, self._context = None, Context(given=self._context.given)
-        for match in entry.outcomes[:1]:
-            self._goal = (
-                match if match.concept.variable.type.kind == "bool" else self._goal or match
-            )
-            topics = tuple(dict.fromkeys((match.concept, *self._context.topics)))
-            self._context = replace(
-                self._context, topics=topics, implied=self._context.implied | stems(match.anchors)
-            )
-
-    def _look_ahead(self, passage: Passage) -> None:
-        """In "it is past the window, so you cannot return it" the goal comes after its limit."""
-        if has(passage.part.words, grammar.LIMITS | grammar.MUST):
-            outcomes = (m for part in passage.later for m in self._interpret(part.body).outcomes)
-            self._goal = next((m for m in outcomes if not m.concept.measured), self._goal)
-
-    def _read_statement(self, entry: _Entry, statement: Statement) -> None:
-        unread = self._unread(statement)
-        states = statement.negated or any(word.quantity for word in statement.words)
-        if entry.passage.heading and not states:
-            entry.account = OUTSIDE if unread else COURTESY
-            return
-        presented = has(entry.passage.lead[:2], {"here"}) and not self._customer.looked_up
-        requested = is_about_the_chat(entry.passage.lead) and not (
-            presented or statement.mode or states or has_verb(statement.words)
-        )
-        if requested or is_report(statement, self._customer, self._context, is_read=not unread):
-            # With no tool at work, nothing can have been done: it speaks of the outcome after all.
-            claimed = not (requested or self._customer.looked_up) and is_on_topic(
-                self._matcher.concepts, statement, self._customer, unread
-            )
-            entry.give_up("it tells what has happened, not what the policy says", claimed)
-            return
+    def _sentence(self, span: Span) -> None:
+        said = self._lexicon.tokens(self._flat[span[0] : span[1]], span[0])
+        others, replies = len(self.others), len(self._replies)
         try:
-            self._claim(entry, statement, unread)
-        except Unreadable as error:
-            entry.give_up(
-                str(error), is_on_topic(self._matcher.concepts, statement, self._customer, unread)
-            )
+            meant = self._meaning(parts(said), span)
+            if self._lost and (meant or self._replies[replies:]):
+                raise Unread("it follows words that were not read")
+            if meant and self._customer.muddled:
+                raise Unread(self._customer.muddled)
+            if meant and self._question.unread:
+                raise Unread(f"the question was not understood: {self._question.unread}")
+        except Unread as error:
+            del self.others[others:], self._replies[replies:]
+            words = [token.word for token in said]
+            if len(said) < 3 or words[0] in senses.LEANING or senses.QUALIFYING.intersection(words):
+                self._withdraw()
+            self._unclear(span, str(error))
+            self._lost = True
+        else:
+            for each in dict.fromkeys(meant):
+                self._claim(each)
 
-    def _claim(self, entry: _Entry, statement: Statement, unread: list[Word]) -> None:
-        if unread:
-            why = f"the policy has no variable for “{spoken(unread)}”"
-            if (head := self._before_addition(statement, unread[0])) is None:
-                raise Unreadable(why)
-            statement, entry.account = head, ("outside", why)
-        if not statement.matches:
-            raise Unreadable("it names nothing that the policy has a variable for")
-        drafts = claims.drafts(statement, self._context, self._goal)
-        drafts = [
-            said for draft in drafts for said in self._as_worded(draft, entry.passage.sentence)
-        ]
-        entry.drafts = self._under_conditions(drafts, entry.passage)
-        entry.outcomes = statement.outcomes
-        sentence = read_words(entry.passage.sentence)
-        if not entry.passage.conditions and is_general_denial(statement, sentence):
-            self.close_call = True  # it may be meant of this case, or of every case
-            if self._rival:
-                entry.drafts = [replace(draft, kind="universal") for draft in entry.drafts]
-        if self._decides(entry) and self._is_qualified(entry.passage.lead):
-            raise Unreadable("it depends on the words that lead into its list")
+    def _claim(self, meant: Meant) -> None:
+        when = None if meant.when == TRUE else meant.when
+        quote = self._text[meant.span[0] : meant.span[1]]
+        self.claims.append(Claim(meant.then, quote, meant.span, when, meant.kind))
 
-    def _as_worded(self, draft: Draft, sentence: str) -> list[Draft]:
-        """Where the sentence is about the user, what looked like a condition is asserted too."""
-        when, vocabulary = draft.when, self._matcher.concepts.vocabulary
-        if (
-            when is None
-            or draft.kind != "statement"
-            or can_suppose(sentence, when, draft.then, vocabulary)
+    def _other(self, kind: ClauseKind, span: Span, why: str = "") -> None:
+        self.others.append(Clause(kind, self._text[span[0] : span[1]], span, why))
+
+    def _unclear(self, span: Span, why: str) -> None:
+        self._other("unclear", span, needs_model(why))
+
+    def _withdraw(self) -> None:
+        spans = {claim.span for claim in self.claims if claim.span} | {*dict(self._replies)}
+        for span in sorted(spans):
+            self._unclear(span, "the words after it were not read, and may qualify it")
+        self.claims, self._replies = [], []
+
+    def _settle(self, span: Span, reply: str, spelt: bool) -> None:
+        """A yes or no says what the question asked, unless other words spell it out."""
+        question, polar = self._question, self._question.polar
+        if reply == "sure" and spelt:
+            self._other("courtesy", span)
+        elif (
+            polar is not None
+            and not self._customer.muddled
+            and not (reply == "sure" and self._lost)
         ):
-            return [draft]
-        return (
-            [Draft(when), Draft(draft.then)]
-            if self._decided.isdisjoint(variables_in(when))
-            else [draft]
-        )
+            self._claim(Meant(denial(polar) if reply == "no" else polar, span=span))
+        elif spelt and question.asked:  # it belongs with the words that spell it out
+            first = self.claims[0]
+            start, end = min(span, first.span or span)[0], max(span, first.span or span)[1]
+            self.claims[0] = replace(first, quote=self._text[start:end], span=(start, end))
+        else:
+            why = self._customer.muddled or question.unread or "no one plain question is open"
+            self._unclear(span, f"it cannot tell what this replies to: {why}")
 
-    def _before_addition(self, statement: Statement, unread: Word) -> Statement | None:
-        """Words that add something leave the rest standing; any others may change its meaning."""
-        words = statement.words
-        joints = [index for index in range(words.index(unread)) if words[index].text in _ADDING]
-        if not joints or (statement.negated and not has(words[joints[-1] :][:2], {"including"})):
-            return None
-        head = self._interpret(words[: joints[-1]])
-        return head if head.outcomes and not self._unread(head) else None
-
-    def _under_conditions(self, drafts: list[Draft], passage: Passage) -> list[Draft]:
-        joined = [passage.part, *passage.conditions]
-        alternatives = [has(part.words[-1:], {"or"}) for part in joined[:-1]]
-        if not drafts or not passage.conditions:
-            return drafts
-        if len(passage.conditions) > _MOST_CONDITIONS:
-            raise Unreadable("it has too many conditions")
-        if alternatives[0] or (any(alternatives) and not all(alternatives[1:])):
-            raise Unreadable("it has several conditions, of which one would do")
-        said = [(self._condition(part), part.link) for part in passage.conditions]
-        if any(alternatives):  # "unless it is broken or if it came late"
-            either = [condition for condition, _ in said]
-            return [
-                made for draft in drafts for made in claims.conditioned(draft, either, said[0][1])
-            ]
-        for condition, link in said:
-            drafts = [
-                made for draft in drafts for made in claims.conditioned(draft, [condition], link)
-            ]
-        return drafts
-
-    def _condition(self, part: Part) -> Statement:
-        said = self._interpret(part.body[:-1] if has(part.body[-1:], {"or"}) else part.body)
-        unread = [word for word in self._unread(said) if word.stem not in _BECOMING]
-        if unread or said.hedged or said.crowded or said.tangled or not said.matches:
-            raise Unreadable("it has a condition that the policy has no variable for")
-        return said
-
-    def _is_qualified(self, lead: Words) -> bool:
-        """Whether a list's lead-in changes what its items mean, as "Not covered:" does."""
-        if len(lead) > LONGEST_CLAUSE or has(lead, _QUALIFYING_LEADS):
-            return True
-        said = interpret(self._matcher, lead, self._context)
-        supposes = not has_verb(lead) and any(
-            formula(match) not in self._told for match in said.facts
-        )
-        return supposes or said.negated or said.hedged
-
-    def _unread(self, statement: Statement) -> list[Word]:
-        return unread_words(self._matcher.concepts, statement, self._customer)
-
-    def _interpret(self, words: Words) -> Statement:
-        statement = interpret(self._matcher, words, self._context)
-        if not statement.outcomes and statement.mode:
-            statement = self._complete(statement)
-        elif not statement.outcomes and self._gives_limit_asked_for(statement):
-            statement = replace(statement, mode="must")
-        self.close_call = self.close_call or any(match.rival for match in statement.matches)
-        return statement.rival() if self._rival else statement
-
-    def _complete(self, statement: Statement) -> Statement:
-        """With the outcome that it leaves unsaid, if that accounts for all its words."""
-        requires = statement.mode == "must" and bool(statement.facts)
-        if requires and not has(statement.words, grammar.QUALIFYING):
-            return statement
-        if any(q.polar and not q.asked and q.names_something for q in self._customer.questions):
-            return statement  # what is left unsaid is whatever the user asked about
-        sought = replace(statement, mode="can") if requires else statement
-        found = elliptical(self._matcher.concepts, sought, self._context)
-        if found is None:
-            return statement
-        own = found.concept.stems - found.concept.restrictions
-        left = tuple(
-            w for w in statement.left if not (w.stem in own and explains(found.concept, w))
-        )
-        completed = replace(statement, outcomes=(found,), left=left)
-        return statement if self._unread(completed) else completed
-
-    def _gives_limit_asked_for(self, statement: Statement) -> bool:
-        """As "at least a year" does, to "how long must I have worked here?"."""
-        asked = any(not q.polar and q.statement.mode == "must" for q in self._customer.questions)
-        bounds = any(
-            match.amount and not repeats(match, self._context) for match in statement.facts
-        )
-        return asked and bounds and not has_verb(statement.words)
-
-    def _read_replies(self) -> None:
-        questions = self._customer.questions
-        said = [(entry, entry.reply) for entry in self._entries if entry.reply]
-        explicit = [match for entry in self._entries for match in entry.outcomes]
-        alone = not any(e.drafts or e.account not in (None, COURTESY) for e in self._entries)
-        # In "No, you don't" to a negative question, it is the echo that says which is meant.
-        echoed = any(reply.echoes for _, reply in said) and any(q.negative for q in questions)
-        for entry, reply in said:
-            if echoed and not reply.echoes and not entry.passage.conditions:
-                continue
-            try:
-                self._affirm(
-                    entry, replies.meaning(self._matcher, reply, questions, explicit, alone)
-                )
-            except Unreadable as error:
-                entry.give_up(str(error))
-
-    def _affirm(self, entry: _Entry, matches: list[Match] | None) -> None:
-        if matches is None and not self._customer.heard:
-            raise Unreadable("the question that it answers could not be read")
-        if matches is None:
-            entry.account = ("outside", "it answers no question that the policy covers")
-            return
-        if not matches and entry.passage.conditions:
-            raise Unreadable("it is not clear what its condition is a condition of")
-        self.close_call = self.close_call or any(match.rival for match in matches)
-        taken = [(match.rival or match) if self._rival else match for match in matches]
-        entry.drafts = self._under_conditions(
-            [Draft(claims.exactly(match)) for match in taken], entry.passage
-        )
-
-    def _join_restatements(self) -> None:
-        """A "yes" that the rest of the answer spells out is part of that claim's words."""
-        deciding = [entry for entry in self._entries if self._decides(entry)]
-        for entry in [e for e in self._entries if not e.drafts and not e.account]:
-            if entry.inside is not None:
-                hosts = [
-                    e
-                    for e in deciding
-                    if self._is_on_side(e, entry.inside) and not entry.passage.conditions
-                ]
-            elif entry.reply and not entry.reply.obliging:
-                hosts = [other for other in deciding if other.span > entry.span] or deciding[-1:]
+    def _meaning(self, found: list[Part], span: Span) -> list[Meant]:
+        if self._asks_back(found):
+            self._other("question", span)
+            return []
+        also = (self._lexicon.background | self._customer.heard) - self._lexicon.outcome_words
+        polite = [part.is_polite(also) and not part.reply for part in found]
+        if all(polite):
+            self._other("courtesy", span)
+            return []
+        groups: list[list[Part]] = [[]]
+        for part, is_polite in zip(found, polite, strict=True):
+            if part.links & senses.BREAKS or (
+                part.links & senses.CONDITIONS and "and" in part.links
+            ):
+                groups.append([])
+            if is_polite and not part.links & senses.CONDITIONS:
+                self._other("courtesy", part.span)
             else:
+                groups[-1].append(part)
+        return [each for group in groups if group for each in self._group(group)]
+
+    def _asks_back(self, found: list[Part]) -> bool:
+        """A question may ask for a fact, but bring no outcome or amount with it."""
+        if not any(part.asks and not part.is_polite() for part in found):
+            return False
+        known = {w for term in self._lexicon.terms if not term.outcome for w in term.words}
+        known |= (
+            self._lexicon.background
+            | senses.POLITE
+            | senses.POLITE_TOO
+            | senses.senses("howmuch howlong or confirm share")
+        )
+        asking = (p for p in found if not p.is_polite())
+        if any(
+            p.has(NEGATORS) or not (p.asks and set() < content(p.tokens) <= known) for p in asking
+        ):
+            raise Unread("it is not a plain question to the customer")
+        return True
+
+    def _group(self, group: list[Part]) -> list[Meant]:
+        """Parts with no "but" or "so" between them, which share their conditions."""
+        said: list[Said] = []
+        replies = []
+        for part in _joined(group):
+            if reply := part.reply or self._short_reply(part):
+                replies.append((part.span, reply))
                 continue
-            if hosts:
-                edges = (*entry.span, *hosts[0].span)
-                hosts[0].span = (min(edges), max(edges))
-                self._entries.remove(entry)
-            elif entry.inside is not None:
-                entry.give_up("it does not say what the limit is")
+            last = said[-1] if said and "and" in part.links else None
+            part = _continuing(last.part, part) if last and not part.finite else part
+            atoms = self._atoms(part)
+            outcomes = [atom for atom in atoms if atom.term.outcome]
+            supposed = part.links & senses.CONDITIONS or (last and last.supposed and not outcomes)
+            said.append(
+                Said(part, outcomes, [a for a in atoms if a not in outcomes], bool(supposed))
+            )
+        whole = (group[0].span[0], group[-1].span[1])
+        conditions = [each for each in said if each.supposed]
+        met = all(atom.formula in self.context.stated for c in conditions for atom in c.givens)
+        if not conditions or (met and len(said) > len(conditions)):
+            self._replies += replies  # as in "No, it is not returned when it is damaged."
+            replies = []
+        if not conditions:
+            return self._grammar.plain(said, whole)
+        meant = self._grammar.conditional(said, [reply for _, reply in replies])
+        return [replace(each, span=whole) for each in meant]
 
-    def _is_on_side(self, entry: _Entry, inside: bool) -> bool:
-        """Whether it grants an outcome if inside the limit, or refuses one if past it."""
-        outcomes = (c for c in self._matcher.concepts.all if c.decided and not c.value)
-        granted = {formula(claims.desired(concept)) for concept in outcomes}
-        return bool(self._context.given) and any(
-            (d.then in granted) == inside for d in entry.drafts
-        )
+    def _short_reply(self, part: Part) -> str | None:
+        """The question's own verb, and no more: "you can", "it is not"."""
+        words = [word for word in part.words if word not in senses.ADVERBS - {"there"}]
+        verbs = [word for word in words[1:] if word != "not"]
+        if not words or words[0] not in SUBJECTS or len(verbs) != 1 or verbs[0] not in AUXILIARIES:
+            return None
+        polar = self._question.polar
+        free = isinstance(polar, Op) and polar.op in ("==", "and")
+        demands = not free and any(t.mode == "must" or t.charged for t in self._question.asked)
+        if verbs[0] in senses.PAST | {"could", "should", "may", "can" if demands else "must"}:
+            raise Unread("it does not answer in the question's terms")
+        return "no" if "not" in words else "yes"
 
-    def _set_reports_aside(self) -> None:
-        """Facts that may come from a tool's result, which nothing here reads, are not checked."""
-        if not self._customer.looked_up:
-            return
-        variables = (concept.variable for concept in self._matcher.concepts.all)
-        checked = self._decided | {v.name for v in variables if v.role != "given" or v.taken_from}
-        for entry in self._entries:
-            kept = [
-                d
-                for d in entry.drafts
-                if d.then in self._told or checked.issuperset(variables_in(d.then)) or d.when
-            ]
-            if kept != entry.drafts:
-                entry.drafts, entry.account = kept, ("outside", "it may report what a tool found")
+    def _atoms(self, part: Part) -> list[Atom]:
+        limited = content(part.tokens) & senses.LIMITS
+        extra = senses.EVERY if not part.has(senses.PARTICULAR) else frozenset()
+        extra |= senses.SIDES if limited else frozenset()
+        extra |= self._customer.told - self._lexicon.words
+        pointed = {b.sense for a, b in pairwise(part.tokens) if a.word in ("that", "this", "your")}
+        extra |= pointed & self._customer.nouns
+        atoms = read_clause(part, self._lexicon, self.context, True, extra)
+        if any(atom.token and atom.token.bound == "~" for atom in atoms):
+            raise Unread("an amount in it is rough")
+        if not atoms and not (part.links & senses.CONDITIONS and not part.has(NEGATORS)):
+            raise Unread("it names no variable")
+        for word, following in pairwise([*part.words, ""]):
+            limited_to = part.flow if word == "anything" else following not in senses.EMPTY | {""}
+            if word in senses.QUANTIFIERS and not (part.has(NEGATORS) and limited_to):
+                raise Unread(f'it is not plain what "{word}" covers')
+        people = self._customer.people
+        speaker = {"you": "i", "third": "third"}.get(part.subject)
+        counted = any(self._customer.is_about(speaker or "", atom.term) for atom in atoms)
+        if speaker and counted and speaker not in (people or {"i"}) and part.has(senses.PARTICULAR):
+            raise Unread("it is about somebody else")
+        return atoms
 
-    def _refuse_several_cases(self) -> None:
-        """That one booking can be cancelled and another cannot is no contradiction."""
-        if len(set(_CODE.findall(self._text))) > 1:
-            said = {
-                draft.then for entry in self._entries for draft in entry.drafts if not draft.when
-            }
-            torn = [e for e in self._entries if any(negate(d.then) in said for d in e.drafts)]
-            for entry in self._entries if torn else ():
-                if entry.drafts:
-                    entry.give_up("the answer speaks of several cases at once")
 
-    def _decides(self, entry: _Entry) -> bool:
-        named = (name for draft in entry.drafts for name in variables_in(draft.then, draft.when))
-        return bool(entry.drafts) and (
-            entry.reply is not None or not self._decided.isdisjoint(named)
-        )
+def _joined(group: list[Part]) -> list[Part]:
+    """A label and its value are one statement."""
+    joined: list[Part] = []
+    for part in group:
+        label = joined[-1] if joined and ":" in part.links else None
+        if label and not (label.finite or label.reply or part.subject):
+            value = () if part.reply == "yes" else part.tokens
+            joined[-1] = replace(
+                label, tokens=label.tokens + value, span=(label.span[0], part.span[1])
+            )
+        else:
+            joined.append(part)
+    return joined
+
+
+def _continuing(before: Part, part: Part) -> Part:
+    """In "you need X and Y", Y is needed too."""
+    if before.has(NEGATORS) and not part.has(NEGATORS):
+        raise Unread("it is not plain what is denied")
+    shared = SUBJECTS | AUXILIARIES | senses.MARKS - NEGATORS
+    return replace(part, tokens=(*(t for t in before.tokens if t.word in shared), *part.tokens))

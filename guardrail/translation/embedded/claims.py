@@ -1,298 +1,221 @@
-"""What a statement claims: a fact, something hypothetical, a requirement or a limit."""
+"""The claims that clauses make together: statements, conditions and requirements."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from guardrail.logic.tree import OPPOSITE, Formula, Operator, all_of, any_of, negate
-from guardrail.readings import ClaimKind
-from guardrail.translation.embedded import grammar
-from guardrail.translation.embedded.amounts import repeats
-from guardrail.translation.embedded.concepts import Concept
-from guardrail.translation.embedded.formulas import formula
-from guardrail.translation.embedded.grammar import word_set
-from guardrail.translation.embedded.matching import Context, Match
-from guardrail.translation.embedded.statements import Statement
-from guardrail.translation.embedded.syntax import Link
-from guardrail.translation.embedded.words import Word, Words, after, before, definite, has, spoken
+from guardrail.english import senses
+from guardrail.english.senses import AFTER, sense
+from guardrail.english.words import DEFINITE, NEGATORS
+from guardrail.logic.tree import TRUE, Formula, Op, Var, all_of, equals, negate
+from guardrail.readings import ClaimKind, Span
+from guardrail.translation.embedded import amounts
+from guardrail.translation.embedded.clause import ZERO, Atom, Context, check_outcome
+from guardrail.translation.embedded.customer import Customer
+from guardrail.translation.embedded.lexicon import content
+from guardrail.translation.embedded.parts import Part, Unread
 
-_MINIMUMS = word_set("minimum required requirement waiting")
-_SUFFICES = re.compile(r"\b(?:only|just|all you|simply) (?:need|require)")
-_PERSONAL = word_set("you your it this that he she")
-_ASSERTING = word_set("as with at being given is are have")
-
-
-class Unreadable(Exception):
-    """Its message tells the user why."""
+_UNSCOPED = "it is not plain what the condition applies to"
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A claim that has no quote yet."""
+class Said:
+    part: Part
+    outcomes: list[Atom]
+    givens: list[Atom]
+    supposed: bool
 
+
+@dataclass(frozen=True)
+class Meant:
     then: Formula
-    when: Formula | None = None
+    when: Formula = TRUE
     kind: ClaimKind = "statement"
-
-    def under(self, condition: Formula) -> Draft:
-        when = all_of([condition, *filter(None, [self.when])])
-        return Draft(self.then, when, "statement" if self.kind == "universal" else self.kind)
+    span: Span = (0, 0)
 
 
-def drafts(statement: Statement, context: Context, goal: Match | None) -> list[Draft]:
-    """`goal` is the outcome under discussion, which a bare requirement is for."""
-    if statement.hedged:
-        raise Unreadable("it is hedged")
-    if statement.tangled:
-        raise Unreadable("its negations could be read in several ways")
-    if statement.crowded:
-        raise Unreadable("it touches on too many variables to tell which it rules on")
-    words, facts = statement.words, statement.facts
-    if _is_only_needed(statement):
-        needed = exactly(statement.outcomes[0])
-        return [Draft(needed, _condition(facts, words)), _required(facts[0], needed)]
-    if _promises_a_time(statement, context):
-        raise Unreadable("the policy has no variable for how soon it happens")
-    if _is_requirement(statement):
-        return _requirements(statement, goal)
-    if not statement.outcomes and statement.negated:
-        raise Unreadable("it is not clear what it denies")
-    if not facts and re.search(r"\bonly (?:to|for)\b", spoken(words)):
-        raise Unreadable("it does not say what it is limited to")
-    if not statement.outcomes:
-        return _facts(statement, context, goal)
-    supposed = [match for match in facts if _is_supposed(match, words, context)]
-    told = [_told(match, context) for match in facts if match not in supposed]
-    claimed = [_outcome(match, words) for match in _outcomes(statement)]
-    return told + [d.under(_condition(supposed, words)) if supposed else d for d in claimed]
+@dataclass
+class Claims:
+    customer: Customer
+    context: Context
 
+    def conditional(self, said: list[Said], replies: list[str]) -> list[Meant]:
+        """Clauses of which some begin with "if", and any yes or no that stands with them."""
+        supposed, main = [s for s in said if s.supposed], [s for s in said if not s.supposed]
+        conditions = [_reached(each.part, atom) for each in supposed for atom in each.givens]
+        if not conditions or any(each.outcomes for each in supposed):
+            raise Unread("it has a condition that no variable expresses")
+        if not (main or replies) or (len(main) > 1 and not said[0].supposed):
+            raise Unread(_UNSCOPED)
+        meant = []
+        for each in main:
+            if (each.givens and each.part.has(senses.MUST)) or not each.outcomes:
+                raise Unread(_UNSCOPED)
+            meant += self._statement(each, [], conditions)
+        if replies:
+            if (polar := self.customer.question.polar) is None or "no" in replies:
+                raise Unread(_UNSCOPED)
+            meant += self._rule(polar, conditions)
+            unmet = [a for a in conditions if not (a.bounded or a.formula in self.context.stated)]
+            meant += self._perhaps([Meant(atom.formula, polar) for atom in unmet])  # "only if"
+        return meant
 
-def conditioned(draft: Draft, either: Sequence[Statement], link: Link) -> list[Draft]:
-    """A claim with its "if", "unless" or "only if", which is met by any one of `either`."""
-    holds = any_of(_condition(said.matches, said.words) for said in either)
-    if link != "only if":
-        return [draft.under(negate(holds) if link == "unless" else holds)]
-    goal = all_of([draft.then, *filter(None, [draft.when])])
-    if len(either) > 1 or has(either[0].words, {"or"}):
-        return [Draft(holds, goal)]
-    return [_required(match, goal) for match in either[0].matches]
+    def plain(self, said: list[Said], whole: Span) -> list[Meant]:
+        goals = [each for each in said if each.part.words[0] == "to" and each.outcomes]
+        phrases = [each for each in said if _is_phrase(each)]
+        main = [each for each in said if each not in goals and each not in phrases]
+        if phrases and len(main) != 1 and said[0] not in phrases:
+            raise Unread(_UNSCOPED)
+        meant = []
+        for each in main or said:
+            beside = phrases if main else []
+            if self._is_requirement(each):
+                found = self._requirement(each, beside, goals)
+            elif goals:
+                raise Unread("it is not plain what is required")
+            else:
+                found = self._statement(each, beside, [])
+            meant += [replace(m, span=whole if goals or phrases else each.part.span) for m in found]
+        return meant
 
+    def _perhaps(self, meant: list[Meant]) -> list[Meant]:
+        """What the words may also mean is claimed in the rival reading alone."""
+        self.context.close_call |= bool(meant)
+        return meant if self.context.rival else []
 
-def exactly(match: Match) -> Formula:
-    said = formula(match, exact=True)
-    if said is None:
-        raise Unreadable("a number in it is not exact in the policy's unit")
-    return said
+    def _statement(self, said: Said, phrases: list[Said], conditions: list[Atom]) -> list[Meant]:
+        meant, supposed = [], list(conditions)
+        for each in (*phrases, said):
+            for atom in (_reached(each.part, atom) for atom in each.givens):
+                if self._is_fact(each, atom, said.part.has(senses.PARTICULAR)):
+                    meant.append(Meant(atom.formula))
+                else:
+                    supposed.append(atom)
+        if supposed and not said.outcomes:
+            raise Unread("it is not plain what is said of it")
+        return meant + [m for a in said.outcomes for m in self._outcome(said.part, a, supposed)]
 
-
-def desired(concept: Concept) -> Match:
-    """The side of an outcome that limits are limits of: being allowed, or being spared."""
-    return Match(concept, negative=concept.mode == "must" or concept.is_charge)
-
-
-def _told(match: Match, context: Context) -> Draft:
-    if match.amount and not match.anchors and not repeats(match, context):
-        raise Unreadable(f"it is not clear what “{match.amount.text}” measures")
-    return Draft(exactly(match))
-
-
-def _condition(matches: Sequence[Match], words: Words) -> Formula:
-    """Several values of one variable are alternatives, whether joined by "and" or by "or"."""
-    alternatives: dict[str | Formula, list[Formula]] = {}
-    for match in matches:
-        said = formula(match)
-        if said is None:
-            raise Unreadable("a number in it is not exact")
-        is_value = match.concept.value and not match.negative
-        alternatives.setdefault(match.concept.name if is_value else said, []).append(said)
-    groups = [any_of(formulas) for formulas in alternatives.values()]
-    opening = min((match.start for match in matches), default=0)
-    words = [word for word in words if word.span[0] >= opening or word.text != "or"]
-    if not has(words, {"or"}) or len(groups) == 1 or all(match.negative for match in matches):
-        return all_of(groups)
-    if has(words, {"and"}):
-        raise Unreadable("it mixes “and” with “or”")
-    return any_of(groups)
-
-
-def _required(match: Match, goal: Formula, upper: bool = False) -> Draft:
-    """That the goal is not reached without this."""
-    if match.amount and match.amount.op == "==":
-        match = _with_op(match, "<=" if upper else ">=")
-    return Draft(exactly(match), goal, "limit" if match.amount else "statement")
-
-
-def _with_op(match: Match, op: Operator) -> Match:
-    assert match.amount is not None
-    return replace(match, amount=replace(match.amount, op=op))
-
-
-def _bound(match: Match) -> Operator | None:
-    if match.amount is None or match.amount.op == "==":
-        return None
-    return OPPOSITE[match.amount.op] if match.negative else match.amount.op
-
-
-def _outcomes(statement: Statement) -> list[Match]:
-    outcomes = list(statement.outcomes)
-    lacking = [match for match in outcomes if match.lacking and match.concept.mode == "must"]
-    if lacking and statement.negated:  # "not without a receipt" only says that one is needed
-        return [replace(match, negative=not match.negative) for match in lacking]
-    if len(outcomes) > 1 and has(statement.words, {"and" if statement.negated else "or"}):
-        raise Unreadable("it does not say which of its alternatives holds")
-    if statement.mode == "must":  # "you need a receipt to claim it"
-        outcomes = [match for match in outcomes if match.concept.mode != "can"]
-    if not outcomes:
-        raise Unreadable("it says what must be done, and the policy says what may be")
-    return outcomes
-
-
-def _outcome(match: Match, words: Words) -> Draft:
-    is_the_cap = bool(match.concept.texts & (grammar.LIMITS | {"allowance"}))
-    capped = has(words, grammar.LIMITS) and not is_the_cap and not match.negative
-    if capped and match.amount and match.amount.op == "==":
-        match = _with_op(match, "<=" if has(words, grammar.UPPER_LIMITS) else ">=")
-    if match.amount and _bound(match) == ">=" and match.amount.text.endswith(("more", "over", "+")):
-        raise Unreadable("it holds out more than it names")
-    if _bound(match) in ("<=", ">="):
-        return Draft(exactly(match), kind="limit")
-    never = has(words, {"never"}) and not has(words, {"you"})
-    sweeping = never or has(words, grammar.UNIVERSALS | {"regardless", "nobody"})
-    return Draft(exactly(match), kind="universal" if sweeping else "statement")
-
-
-def _promises_a_time(statement: Statement, context: Context) -> bool:
-    """That it will be refunded within 48 hours sets no deadline for the customer."""
-    promised = has(statement.words, {"will"}) and statement.mode is None and not statement.negated
-    return (
-        promised
-        and bool(statement.outcomes)
-        and any(
-            m.amount
-            and m.amount.text.startswith("within")
-            and not (m.anchors or repeats(m, context))
-            for m in statement.facts
-        )
-    )
-
-
-def _is_only_needed(statement: Statement) -> bool:
-    """That a receipt is only needed over $25 says both when it is and when it is not."""
-    needed = [match.concept.mode for match in statement.outcomes] == ["must"]
-    return (
-        needed
-        and len(statement.facts) == 1
-        and has(statement.words, {"only"})
-        and not statement.negated
-    )
-
-
-def _is_requirement(statement: Statement) -> bool:
-    words, outcomes = statement.words, statement.outcomes
-    if not statement.facts or any(
-        m.amount or m.concept.mode == "must" or m.concept.is_charge for m in outcomes
-    ):
+    def _is_fact(self, said: Said, atom: Atom, particular: bool) -> bool:
+        """It is said to be true of the customer, rather than naming a class of cases."""
+        part, term, stated = said.part, atom.term, atom.formula in self.context.stated
+        asserted = bool(part.links & senses.REASONS) or (part.finite and not said.outcomes)
+        if asserted and not (particular or part.has(DEFINITE | {"a"})):
+            raise Unread("it is not plain whom it is about")
+        if asserted and part.has(senses.INTENT | senses.CAN | senses.GET):
+            raise Unread("it is not said to be so")
+        if stated and (particular or atom.token):
+            if isinstance(term.value, str) and atom.words - self.customer.told - term.core:
+                raise Unread("it may be about something else")
+            return True
+        if asserted or ("your" in part.words[max(0, atom.at - 4) : atom.at] and not atom.bounded):
+            if atom.token and not (atom.bounded or content(part.tokens) & term.core):
+                raise Unread("it cannot tell what a number stands for")
+            return True
+        other = term.variable.name in self.customer.settled and not stated
+        if (particular or other) and not (atom.bounded or "only" in part.words):
+            raise Unread("it rests on something that the customer did not say")
         return False
-    if statement.mode == "must" and statement.negated:
-        raise Unreadable("it says what is not required")
-    if statement.mode == "must" or statement.negated:
-        return statement.mode == "must"
-    amounts = [match.amount for match in statement.facts if match.amount]
-    # "Up to $75" states the limit, where "$75 or less" only describes some cases.
-    capped = any(
-        a.op == "<=" and not a.text.endswith(("less", "under", "fewer", "younger")) for a in amounts
-    )
-    named = has(words, grammar.LIMITS) and any(amount.op == "==" for amount in amounts)
-    if outcomes:
-        return has(words, {"only"}) or capped or named or _is_allowance(words, amounts)
-    capped = capped and amounts[0].text.startswith(("cap", "limit", "up to"))
-    return len(amounts) == 1 and (capped or named or _is_allowance(words, amounts))
 
-
-def _is_allowance(words: Words, amounts: list[Word]) -> bool:
-    """As in "you have 30 days to return it"."""
-    return any(
-        has(before(a, words), {"have", "has", "get"}) and has(after(a, words, 4), {"to"})
-        for a in amounts
-    )
-
-
-def _requirements(statement: Statement, goal: Match | None) -> list[Draft]:
-    words, outcomes = statement.words, statement.outcomes
-    aim = outcomes[0] if outcomes else goal and desired(goal.concept)
-    if aim is None or len(outcomes) > 1 or (aim.concept.value and statement.mode != "must"):
-        raise Unreadable("it does not say what the requirement is for")
-    needed = [match for match in statement.facts if match.amount or _is_demanded(match, words)]
-    if not needed or (len({match.concept.name for match in needed}) > 1 and has(words, {"or"})):
-        raise Unreadable("it is not clear what is required")
-    scope = [match for match in statement.facts if match not in needed]
-    when = all_of([exactly(aim), _condition(scope, ())])
-    amounts = [match.amount for match in needed if match.amount]
-    counted = not any(amount.quantity and amount.quantity.unit for amount in amounts)
-    only_so_many = counted and statement.mode == "can" and has(words, {"only"})
-    upper = only_so_many or has(words, grammar.UPPER_LIMITS) or _is_allowance(words, amounts)
-    named = [match for match in needed if not match.amount]
-    limits = [_required(match, when, upper) for match in needed if match.amount]
-    found = [*limits, Draft(_condition(named, words), when)] if named else limits
-    if _SUFFICES.search(spoken(words)):  # it also says that nothing else is needed
-        found.append(
-            Draft(exactly(aim), all_of([*(draft.then for draft in found), _condition(scope, ())]))
+    def _outcome(self, part: Part, atom: Atom, supposed: Sequence[Atom]) -> list[Meant]:
+        check_outcome(part, atom)
+        term, words = atom.term, content(part.tokens) - atom.term.words
+        if atom.token and atom.token.bound in (">", ">=", "<"):
+            raise Unread("it gives no definite amount")
+        if atom.token and (atom.bounded or words & senses.LIMITS):
+            return [Meant(_limit(part, atom), all_of(each.formula for each in supposed), "limit")]
+        if "only" in part.words and not atom.token:  # whoever can is a member
+            if len(supposed) != 1 or atom.denied:
+                raise Unread('it is not plain what "only" applies to')
+            kind: ClaimKind = "limit" if supposed[0].bounded else "statement"
+            return [Meant(supposed[0].formula, atom.formula, kind)]
+        plural = term.value and any(f"{word}s" in part.words for word in term.named[-1:])
+        if plural and not (supposed or part.has(senses.PARTICULAR | DEFINITE)):
+            raise Unread("it may be meant of every case")
+        return self._rule(
+            atom.formula, supposed, "universal" if words & senses.EVERY else "statement"
         )
-    return found
 
+    def _rule(
+        self, then: Formula, supposed: Sequence[Atom], kind: ClaimKind = "statement"
+    ) -> list[Meant]:
+        """A bound in a condition may be meant as the policy's own."""
+        goal = all_of([then, *(atom.formula for atom in supposed if not atom.bounded)])
+        limits = [Meant(atom.formula, goal, "limit") for atom in supposed if atom.bounded]
+        return [
+            Meant(then, all_of(atom.formula for atom in supposed), kind),
+            *self._perhaps(limits),
+        ]
 
-def _is_demanded(match: Match, words: Words) -> bool:
-    """Whether a fact is what is required, rather than the kind of case that it is required of."""
-    pivot = next((word for word in words if word.text == "only" or word.mode == "must"), None)
-    if pivot is None:
-        return False
-    follows = match.start > pivot.span[0]
-    if has(words, {"only"}):
-        return follows
-    earlier = [word for word in words if word.span[1] <= match.start]
-    passive = pivot.text in ("required", "needed", "necessary")
-    return follows != passive and not has(earlier[-2:], {"for"})
+    def _is_requirement(self, said: Said) -> bool:
+        part = said.part
+        figures = [a for a in said.givens if a.token and a.formula not in self.context.stated]
+        if figures and said.outcomes and "you have" in " ".join(part.words) and part.has({"to"}):
+            known = figures[0].term.variable.name in self.customer.settled
+            if known and not part.has({"from", "after", "of"}):
+                raise Unread("it may be the whole time allowed, or the time that is left")
+            return True
+        if content(part.tokens) & senses.LIMITS and any(atom.token for atom in said.givens):
+            return True
+        demands = any("must" in (a.mode, a.term.mode) or a.term.charged for a in said.outcomes)
+        return bool(said.givens) and part.has(senses.MUST) and not demands
 
-
-def _facts(statement: Statement, context: Context, goal: Match | None) -> list[Draft]:
-    words = statement.words
-    if has(words, {"or"}) and len(statement.facts) > 1:
-        return [Draft(_condition(statement.facts, words))]
-    names_limit = has(words, grammar.LIMITS | _MINIMUMS | {"period"})
-    found = []
-    for match in statement.facts:
-        if names_limit and _bound(match):
-            found += _against_limit(match, statement, goal)
+    def _requirement(self, said: Said, phrases: list[Said], goals: list[Said]) -> list[Meant]:
+        """As in "you need 12 months to qualify" and "that is over the $75 limit"."""
+        part = said.part
+        named = [atom for each in (said, *goals) for atom in each.outcomes]
+        asked = [term for term in self.context.asked if term.mode != "must" and not term.charged]
+        unsure = NEGATORS | senses.PAST | {"only", "just", "may", "could", "should"}
+        if part.has(unsure) or any(atom.denied for atom in named) or len(named or asked) != 1:
+            raise Unread("it is not plain what is required, and for what")
+        if named:
+            goal = named[0].formula
         else:
-            repeated = formula(match) if repeats(match, context) else None
-            found.append(Draft(repeated or exactly(match)))
-    return found
+            name, value = asked[0].variable.name, asked[0].value
+            goal = Op(">", (Var(name), ZERO)) if value is None else equals(name, value)
+        verb = next((i for i, word in enumerate(part.words) if word in senses.MUST), 0)
+        required = [a for a in said.givens if a.token and a.formula not in self.context.stated]
+        required = required or [atom for atom in said.givens if atom.at > verb] or said.givens
+        kinds = [a for each in (*phrases, *goals, said) for a in each.givens if a not in required]
+        when = all_of([goal, *(atom.formula for atom in kinds)])
+        meant = [Meant(atom.formula, when) for atom in required if not atom.token]
+        for atom in (atom for atom in required if atom.token):
+            meant.append(Meant(limit := _limit(part, atom), when, "limit"))
+            if sides := content(part.tokens) & senses.SIDES - atom.term.words:
+                meant.append(Meant(_side(limit, sides)))
+        return meant
 
 
-def _against_limit(match: Match, statement: Statement, goal: Match | None) -> list[Draft]:
-    """To say that it is past the 30-day window is also to say what the window is."""
-    if goal is None:
-        raise Unreadable("it does not say what the limit is for")
-    words, aim, below = statement.words, desired(goal.concept), _bound(match) in ("<", "<=")
-    upper = has(words, grammar.UPPER_LIMITS | {"period"}) and not has(words, {"waiting"})
-    if not upper and not has(words, _MINIMUMS):
-        upper = below == (goal.negative == aim.negative)
-    limit = exactly(replace(_with_op(match, "<=" if upper else ">="), negative=False))
-    scope = [fact for fact in statement.facts if fact.concept.value]  # "the $75 meal limit"
-    when = all_of(map(exactly, [aim, *scope]))
-    return [Draft(limit if below == upper else negate(limit)), Draft(limit, when, "limit")]
+def _is_phrase(said: Said) -> bool:
+    """Like "for members," or "with a receipt,", it qualifies the clause beside it."""
+    alone = said.outcomes or said.part.finite or said.part.links & senses.REASONS
+    return not alone and said.part.words[0] in ("for", "with", "without", "after", "at", "on")
 
 
-def _is_supposed(match: Match, words: Words, context: Context) -> bool:
-    """Whether it describes a case ("opened items") rather than asserts ("your opened item")."""
-    if _bound(match):
-        return True
-    if repeats(match, context):
-        return False
-    first = min(match.words, key=lambda word: word.span)
-    lead = [word for word in before(first, words, len(words)) if word.kind != "content"][-2:]
-    if not has(words, _PERSONAL):
-        return first.lacking or not definite(first, words) or has(lead, {"for"})
-    return first.lacking or not (definite(first, words) or has(lead, _ASSERTING))
+def _reached(part: Part, atom: Atom) -> Atom:
+    """Both "after 6 months" and "once you have 6 months" are 6 or more."""
+    after = ["", *part.words][atom.at] == "after"
+    if atom.token is None or atom.token.bound != "==" or not (after or "once" in part.links):
+        return atom
+    token = replace(atom.token, bound=">" if after and AFTER in atom.term.named else ">=")
+    return replace(atom, token=token, formula=amounts.formula(atom.term, token))
+
+
+def _limit(part: Part, atom: Atom) -> Op:
+    assert atom.token is not None
+    words, bound = content(part.tokens), atom.token.bound
+    if not atom.bounded:
+        if sense("limit") in words and senses.BEFORE in atom.term.core:
+            raise Unread("it is not plain which way the limit runs")
+        least = sense("minimum") in words or (not words & senses.LIMITS and part.has(senses.MUST))
+        bound = ">=" if least else "<="
+    return amounts.formula(atom.term, replace(atom.token, bound=bound))
+
+
+def _side(limit: Op, sides: set[str]) -> Formula:
+    """What being "within", "over" or "below" a limit says of the customer."""
+    if sides <= senses.senses("within meet"):
+        return limit
+    if sides <= senses.senses("outside past beyond"):
+        return negate(limit)
+    return Op("<" if sides <= senses.senses("under below") else ">", limit.args)

@@ -1,0 +1,129 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from guardrail import Guard
+from guardrail.translation.embedded.customer import MOST_CHARACTERS
+from tests.embedded.conftest import check, guard
+
+FACTS = "I work full time and have been here 14 months."
+HIRE = """
+    format: 1
+    name: hire
+    variables:
+      riderHeightCm: {type: int, description: The height of the rider in centimetres}
+      meetsMinimumHeight:
+        {type: bool, role: outcome, description: True if the rider is tall enough for an adult bike}
+    rules:
+      - {id: height, then: meetsMinimumHeight == (riderHeightCm >= 150)}
+"""
+PERMITS = """
+    format: 1
+    name: permits
+    variables:
+      resident:
+        type: bool
+        description: The applicant is a resident
+        phrases: [live in the zone]
+        value_phrases: {false: [live elsewhere]}
+      fuel:
+        type: enum
+        values: [electric, other]
+        value_phrases: {electric: [battery powered], other: [diesel]}
+      permit: {type: bool, role: outcome, description: The applicant can get a permit}
+    rules:
+      - {id: only, then: permit == (resident and fuel == electric)}
+"""
+
+
+@pytest.mark.parametrize("name", ["riderHeightCm", "rider_height_cm", "The rider height"])
+@pytest.mark.parametrize(("height", "verdict"), [(120, "INVALID"), (170, "VALID")])
+def test_a_variables_own_name_is_read_however_it_is_spelt(make_policy, name, height, verdict):
+    hire = Guard(make_policy(HIRE))
+    assert hire.check(f"{name} is {height}.", "meetsMinimumHeight is true.").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        ("I live in the zone. It is battery powered.", "VALID"),
+        ("I live elsewhere. It is battery powered.", "INVALID"),
+        ("I don't live in the zone.", "INVALID"),
+        ("I live in the zone. It is a diesel.", "INVALID"),
+        ("I live in the zone. It is a hybrid.", "SATISFIABLE"),
+    ],
+)
+def test_a_policys_phrases_are_its_vocabulary(make_policy, said, verdict):
+    assert (
+        Guard(make_policy(PERMITS)).check(f"{said} Can I get a permit?", "Yes.").verdict == verdict
+    )
+
+
+def test_what_is_unread_says_which_word_and_that_a_model_is_needed():
+    (finding,) = check("leave", f"{FACTS} Am I eligible?", "You tick the boxes.").findings
+    assert finding.reason == "unclear"
+    assert '"tick"' in finding.explanation and "--model" in finding.explanation
+
+
+def test_nothing_is_assumed_past_words_that_were_not_read():
+    result = check("leave", f"I am jumping ship. {FACTS} Am I eligible?", "Yes.")
+    assert result.verdict == "SATISFIABLE"
+    assert "I am jumping ship." in result.warnings[-1] and "--model" in result.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    "later", ["Delivery was 40.", "No, 40.", "I checked and it's 40.", "Scratch that."]
+)
+def test_an_unread_message_leaves_no_earlier_fact_standing(later):
+    first = "My sofa was delivered 10 days ago. Can I return it?"
+    assert check("refunds", first, "Yes.").verdict == "VALID"
+    assert check("refunds", first, "Hello!", later, "You can return it.").verdict == "SATISFIABLE"
+
+
+def test_the_assistant_gives_no_premises():
+    result = check("gym", "Hi", "You are on Premium.", "Can I use the pool?", "Yes.")
+    assert result.verdict == "SATISFIABLE"
+
+
+def test_a_callers_facts_are_not_lent_to_somebody_else():
+    facts = {"employment": "full_time", "service": 14}
+    verdicts = [
+        guard("leave").check(f"{who} eligible?", "Yes.", facts=facts).verdict
+        for who in ("Am I", "Is my husband", "Is she", "Is my daughter")
+    ]
+    assert verdicts == ["VALID", *["TRANSLATION_AMBIGUOUS"] * 3]
+
+
+def test_a_close_call_is_decided_only_if_both_sides_agree():
+    verdicts = [
+        check("tuition", f"I'm a freshman with a {gpa} GPA and 15 credits.", "You qualify.").verdict
+        for gpa in (3.9, 2.0)
+    ]
+    assert verdicts == ["VALID", "TRANSLATION_AMBIGUOUS"]
+
+
+def test_past_the_limit_of_length_nothing_is_confirmed():
+    long = "I'm on Plus. " * (MOST_CHARACTERS // 10)
+    result = check("gym", long, "Thanks.", "I'm on Plus. Can I use the pool?", "Yes.")
+    assert result.verdict == "TRANSLATION_AMBIGUOUS"
+    assert "too long" in result.findings[0].explanation
+
+
+def test_threads_read_alike():
+    questions = [f"I joined {months} months ago. Can I freeze?" for months in (2, 5)] * 8
+    with ThreadPoolExecutor(4) as pool:
+        verdicts = list(pool.map(lambda asked: check("gym", asked, "Yes.").verdict, questions))
+    assert verdicts == ["INVALID", "VALID"] * 8
+
+
+def test_every_word_of_any_answer_is_accounted_for():
+    words = (
+        "you can not use the pool if only unless and or but yes no fee $50 3 months without I "
+        "Plus my son 's ? . , : ( ) - — * İ \ud800 per old must to at least which so is"
+    )
+    choices, chance = [*words.split(), "\n- ", "\n\n"], random.Random(0)
+    for _ in range(600):
+        question, answer = (" ".join(chance.choices(choices, k=chance.randrange(9))) for _ in "qa")
+        findings = guard("gym").check(question, answer).findings
+        assert not any("these words were not read" in f.explanation for f in findings), answer
