@@ -54,17 +54,17 @@ class FreshSolvers:
         values = read_facts(facts, self.policy.variables)
         given = self.term(all_of(equals(name, value) for name, value in values.items()))
         claim = self.term(self.policy.variables.formula(claim))
-        start = time.perf_counter()
+        start = time.process_time()
         if not self.possible(given):
             verdict = "IMPOSSIBLE"
         elif not self.possible(given, z3.Not(claim)):
             verdict = "VALID"
         else:
             verdict = "SATISFIABLE" if self.possible(given, claim) else "INVALID"
-        bare = time.perf_counter() - start
+        bare = time.process_time() - start
         if verdict != "SATISFIABLE":
             self.minimal_rules(given, z3.Not(claim) if verdict == "VALID" else claim)
-        return verdict, bare, time.perf_counter() - start
+        return verdict, bare, time.process_time() - start
 
     def core(self, indexes, terms):
         solver = z3.Solver()
@@ -82,9 +82,10 @@ class FreshSolvers:
 
 
 def timed(guard, facts, claim):
-    start = time.perf_counter()
-    verdict = guard.check(claim=claim, facts=facts).verdict
-    return verdict, time.perf_counter() - start
+    start = time.process_time()
+    result = guard.check(claim=claim, facts=facts)
+    result.model_dump_json()
+    return result.verdict, time.process_time() - start
 
 
 def main():
@@ -92,9 +93,9 @@ def main():
     for size, sample in ((100, 200), (1_500, 40), (10_000, 6)):
         chance, topics = random.Random(size), size // RULES_PER_TOPIC
         with tempfile.TemporaryDirectory() as folder:
-            start = time.perf_counter()
+            start = time.process_time()
             guard = Guard(write_generated(Path(folder), size), draft=True)
-            load = time.perf_counter() - start
+            load = time.process_time() - start
             baseline = FreshSolvers(load_policy(folder))
         first = timed(guard, *question(chance, topics))[1]
         questions = [question(chance, topics) for _ in range(200)]
@@ -109,7 +110,7 @@ def main():
             size,
             f"{load:.1f}",
             f"{first:.2f}",
-            f"{mean * 1e3:.1f}",
+            f"{mean * 1e3:.2f}",
             f"{many * 1e3:.0f}",
             *fresh,
             sep=" | ",

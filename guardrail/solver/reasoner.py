@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from guardrail.logic.tree import Formula, Value, all_of, constant, equals, negate, substitute
+from guardrail.policy.collector import collector_paused
 from guardrail.policy.theory import Constraint, Theory
 from guardrail.solver.engine import Budget
 from guardrail.solver.session import Session, Solver
@@ -29,24 +30,29 @@ class Proof:
 
 
 class Reasoner:
-    """Safe to share between threads."""
+    """Safe to share between threads. Without `forward`, Z3 answers everything: for comparison."""
 
-    def __init__(self, theory: Theory, budget: Budget | None = None) -> None:
+    def __init__(
+        self, theory: Theory, budget: Budget | None = None, *, forward: bool = True
+    ) -> None:
         self.theory = theory
-        self.solver = Solver(theory.types, budget)
+        self.solver = Solver(theory.types, budget, forward=forward)
         self._slicer: Slicer | None = None
         self._lock = threading.Lock()
 
     def slice(self, names: Iterable[str]) -> Slice:
         with self._lock:
-            self._slicer = self._slicer or Slicer(self.theory, self.solver)
-        return self._slicer.about(names)
+            if self._slicer is None:
+                with collector_paused():
+                    self._slicer = Slicer(self.theory, self.solver)
+        return self._slicer.about(frozenset(names))
 
     @contextmanager
     def about(self, names: Iterable[str]) -> Iterator[Inquiry]:
         """Name every variable that the questions will mention."""
         part = self.slice(names)
         with self.solver.session() as session:
+            session.include(part.goals)
             yield Inquiry(self.theory, part, session)
 
 

@@ -1,18 +1,20 @@
 """Questions about formulas. Every variable is held to its type's domain.
 
-The answers depend on the formulas alone, not on what Z3 was asked before: the same check gives
-the same evidence in any thread, process or order.
+The answers depend on the formulas alone, not on what was asked before, nor on whether forward
+evaluation or Z3 gave them: the same check gives the same evidence in any thread, process or order.
 """
 
 from __future__ import annotations
 
+import operator
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from fractions import Fraction
+from itertools import accumulate
 from queue import Empty, LifoQueue
+from typing import TYPE_CHECKING
 
 from guardrail.errors import UnavailableError
 from guardrail.logic.evaluator import holds
@@ -22,6 +24,7 @@ from guardrail.logic.tree import (
     Label,
     Moment,
     Op,
+    Operator,
     Value,
     Var,
     as_comparison,
@@ -33,73 +36,113 @@ from guardrail.logic.tree import (
     walk,
 )
 from guardrail.logic.values import Type, from_magnitude, magnitude
-from guardrail.solver.engine import Budget, Engine, OutOfBudget, Switch
+from guardrail.solver.engine import Budget, OutOfBudget
+from guardrail.solver.forward import Box, Forward
+from guardrail.solver.ranges import Goal, LeftOpen, goal_of
+
+if TYPE_CHECKING:
+    from guardrail.solver.smt import Engine, Switch
 
 # Terms are freed only with their context, so replacing it now and then keeps memory flat.
 _SESSIONS_PER_ENGINE = 500
 _REMEMBERED = 8
+_MOST_LEFT_OPEN = 3  # then the rest of a session's questions go straight to Z3
 _SOME_DAY = datetime(2026, 1, 1)
 
 
 class Solver:
-    """Safe to share between threads: each session borrows a context of its own."""
+    """Safe to share between threads: a session that needs Z3 borrows a context of its own.
 
-    def __init__(self, types: Mapping[str, Type], budget: Budget | None = None) -> None:
-        self.types, self.budget = types, budget or Budget()
-        self._idle: LifoQueue[tuple[Engine, int]] = LifoQueue()
+    With `forward`, Z3 is asked, and loaded, only for what evaluating the formulas leaves open.
+    """
 
-    @contextmanager
-    def session(self) -> Iterator[Session]:
+    def __init__(
+        self, types: Mapping[str, Type], budget: Budget | None = None, *, forward: bool = False
+    ) -> None:
+        self.types, self.budget, self.forward = types, budget or Budget(), forward
+        self.extents: Box = {}
+        self._idle: LifoQueue[Engine] = LifoQueue()
+
+    def goal(self, formula: Formula) -> Goal:
+        if self.forward:
+            return goal_of(formula, self.types)
+        return Goal(formula, variables_in(formula), None, [])
+
+    def session(self) -> Session:
         """Keep a session to related questions: each formula in it slows the later ones."""
+        return Session(self)
+
+    def borrow(self) -> Engine:
+        from guardrail.solver.smt import Engine
+
         try:
-            engine, uses = self._idle.get_nowait()
+            engine = self._idle.get_nowait()
         except Empty:
-            engine, uses = Engine(self.types, self.budget), 0
+            engine = Engine(self.types, self.budget)
         engine.push()
-        try:
-            yield Session(engine, self)
-        except BaseException:
-            engine.close()  # an engine in doubt is never used again
-            raise
-        if uses < _SESSIONS_PER_ENGINE:
-            engine.pop()
-            self._idle.put((engine, uses + 1))
-        else:
+        return engine
+
+    def give_back(self, engine: Engine, in_doubt: bool) -> None:
+        engine.uses += 1
+        if in_doubt or engine.uses > _SESSIONS_PER_ENGINE:
             engine.close()
+        else:
+            engine.pop()
+            self._idle.put(engine)
 
 
 class Session:
-    """Any method may raise OutOfBudget."""
+    """A context manager. Any method may raise OutOfBudget.
 
-    def __init__(self, engine: Engine, solver: Solver) -> None:
-        self._engine, self._types = engine, solver.types
-        self._seconds = solver.budget.seconds
-        self._deadline = time.monotonic() + self._seconds
-        self._added: dict[int, tuple[Formula, Switch, list[str]]] = {}
+    Within it, a set of formulas is an int with one bit for each.
+    """
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver, self._types = solver, solver.types
+        self._deadline = time.monotonic() + solver.budget.seconds
+        self._goals: list[Goal] = []
+        # By identity, since hashing a tree for every query would cost more than the query.
+        self._bits: dict[int, int] = {}
+        self._forward = Forward(solver.types, solver.budget.steps, solver.extents)
+        self._patience = _MOST_LEFT_OPEN * solver.forward
+        self._engine: Engine | None = None
+        self._switches: dict[int, Switch] = {}
         self._declared: set[str] = set()
         # Recent answers settle many later questions: a part of what is possible is possible too.
-        self._possible: deque[set[int]] = deque(maxlen=_REMEMBERED)
-        self._cores: deque[set[int]] = deque(maxlen=_REMEMBERED)
+        self._possible: deque[int] = deque(maxlen=_REMEMBERED)
+        self._cores: deque[int] = deque(maxlen=_REMEMBERED)
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if self._engine:
+            self._solver.give_back(self._engine, in_doubt=error is not None)
+
+    def include(self, goals: Iterable[Goal]) -> None:
+        """Formulas that many sessions ask about, so that each need not read them again."""
+        for goal in goals:
+            self._bits[id(goal.formula)] = 1 << len(self._goals)
+            self._goals.append(goal)
 
     def possible(self, formulas: Iterable[Formula]) -> bool:
-        return self._core(self._switches(formulas)) is None
+        return self._core(self._chosen(formulas)) is None
 
     def conflict(self, fixed: Sequence[Formula], optional: Sequence[Formula]) -> list[int]:
         """Indexes of a minimal part of `optional` that cannot hold with `fixed`.
 
         All of them together must be impossible. Earlier ones are the first to be left out.
         """
-        base, switches = self._switches(fixed), self._switches(optional)
-        if (core := self._core(base + switches)) is None:
+        kept, bits = self._chosen(fixed), [self._chosen([formula]) for formula in optional]
+        later = [*accumulate(reversed(bits), operator.or_, initial=0)]
+        if (core := self._core(kept | later.pop())) is None:
             raise ValueError("these formulas do not conflict")
         needed: list[int] = []
-        for index, switch in enumerate(switches):
-            if switch.id in core:
-                smaller = self._core(
-                    [*base, *(switches[i] for i in needed), *switches[index + 1 :]]
-                )
-                if smaller is None:
+        for index, (bit, rest) in enumerate(zip(bits, reversed(later), strict=True)):
+            if bit & core:
+                if (smaller := self._core(kept | rest)) is None:
                     needed.append(index)
+                    kept |= bit
                 else:
                     core = smaller
         return needed
@@ -111,14 +154,13 @@ class Session:
         first one that the formulas compare it with.
         """
         names = list(dict.fromkeys(names))
-        self._declare(names)
         chosen, pinned = list(formulas), pinned_by(formulas)
         if not self.possible(chosen):
             return None
         for name in names:
             if name not in pinned:
                 chosen.append(equals(name, self._plainest(name, chosen)))
-        mentioned = (name for formula in chosen for name in self._add(formula)[2])
+        mentioned = (name for formula in chosen for name in self.variables(formula))
         case = self.any_case(chosen, list(dict.fromkeys(mentioned))) or {}
         domains = (self._types[name].domain(name) for name in case)
         if not all(holds(formula, case) for formula in (*chosen, *domains)):
@@ -129,8 +171,8 @@ class Session:
         self, formulas: Sequence[Formula], names: Sequence[str]
     ) -> dict[str, Value] | None:
         """Quicker than `example`, but whichever case Z3 finds: for searching, not for showing."""
-        self._declare(names)
-        return self._engine.values(names) if self._check(self._switches(formulas)) else None
+        found = self._check(self._chosen(formulas), names)
+        return found.values(names) if found else None
 
     def only_value(self, formulas: Sequence[Formula], name: str) -> Value | None:
         """The variable's value, if the formulas leave it exactly one."""
@@ -138,40 +180,59 @@ class Session:
             return None
         return None if self.possible([*formulas, negate(equals(name, case[name]))]) else case[name]
 
-    def _core(self, switches: Sequence[Switch]) -> set[int] | None:
-        """The ids of switches that cannot all be on, or None if all of them can."""
-        ids = {switch.id for switch in switches}
-        if any(ids <= known for known in self._possible):
-            return None
-        if (core := next((core for core in self._cores if core <= ids), None)) is not None:
-            return core
-        return None if self._check(switches) else self._cores[-1]
+    def variables(self, formula: Formula) -> list[str]:
+        return self._goals[self._chosen([formula]).bit_length() - 1].variables
 
-    def _check(self, switches: Sequence[Switch]) -> bool:
+    def _chosen(self, formulas: Iterable[Formula]) -> int:
+        chosen, bits = 0, self._bits
+        for formula in formulas:
+            if id(formula) not in bits:
+                self.include([self._solver.goal(formula)])
+            chosen |= bits[id(formula)]
+        return chosen
+
+    def _core(self, chosen: int) -> int | None:
+        """Some of the formulas that cannot all hold, or None if all of them can."""
+        for known in self._possible:
+            if not chosen & ~known:
+                return None
+        for core in self._cores:
+            if not core & ~chosen:
+                return core
+        return None if self._check(chosen) else self._cores[-1]
+
+    def _check(self, chosen: int, names: Sequence[str] = ()) -> Forward | Engine | None:
+        """Whichever found a case, which has values for `names`. None if there is no case."""
         if time.monotonic() > self._deadline:
-            raise OutOfBudget(f"the solver ran out of its budget of {self._seconds:g} seconds")
-        if found := self._engine.check(switches):
-            self._possible.append({switch.id for switch in switches})
-        else:
-            self._cores.append(self._engine.core())
-        return found
+            seconds = self._solver.budget.seconds
+            raise OutOfBudget(f"the solver ran out of its budget of {seconds:g} seconds")
+        found: Forward | Engine | None = None
+        if self._patience:
+            try:
+                core, found = self._forward.check(self._goals, chosen, names), self._forward
+            except LeftOpen:
+                self._patience -= 1
+        if found is None:
+            found = self._engine = self._engine or self._solver.borrow()
+            core = self._ask(found, chosen, names)
+        if core is None:
+            self._possible.append(chosen)
+            return found
+        self._cores.append(core)
+        return None
 
-    def _switches(self, formulas: Iterable[Formula]) -> list[Switch]:
-        return [self._add(formula)[1] for formula in formulas]
-
-    def _add(self, formula: Formula) -> tuple[Formula, Switch, list[str]]:
-        # By identity, since hashing a tree for every query would cost more than the query.
-        if (added := self._added.get(id(formula))) is None:
-            names = variables_in(formula)
-            self._declare(names)
-            added = self._added[id(formula)] = (formula, self._engine.add(formula), names)
-        return added
-
-    def _declare(self, names: Iterable[str]) -> None:
-        for name in names:
+    def _ask(self, engine: Engine, chosen: int, names: Sequence[str]) -> int | None:
+        indexes = [index for index, bit in enumerate(f"{chosen:b}"[::-1]) if bit == "1"]
+        fresh = [index for index in indexes if index not in self._switches]
+        for name in (*names, *(n for index in fresh for n in self._goals[index].variables)):
             if name not in self._declared:
                 self._declared.add(name)
-                self._engine.declare(name)
+                engine.declare(name)
+        self._switches |= {index: engine.add(self._goals[index].formula) for index in fresh}
+        if engine.check([self._switches[index] for index in indexes]):
+            return None
+        core = engine.core()
+        return sum(1 << index for index in indexes if self._switches[index].id in core)
 
     def _plainest(self, name: str, formulas: Sequence[Formula]) -> Value:
         type_ = self._types[name]
@@ -189,7 +250,9 @@ class Session:
 
     def _anchor(self, name: str, formulas: Sequence[Formula]) -> Value:
         kind = self._types[name].kind
-        nodes = (n for formula in formulas if name in self._add(formula)[2] for n in walk(formula))
+        nodes = (
+            n for formula in formulas if name in self.variables(formula) for n in walk(formula)
+        )
         for subject, _, limit in filter(None, map(as_comparison, nodes)):
             if subject == name and not isinstance(limit, Bool | Label):
                 return from_magnitude(magnitude(limit.value), kind)
@@ -203,11 +266,13 @@ class Session:
     def _nearest(
         self, name: str, formulas: Sequence[Formula], anchor: Value, step: int | Fraction
     ) -> Value | None:
-        offset = Op("-", (Var(name), constant(anchor)))
+        start = magnitude(anchor)
+
+        def beside(op: Operator, steps: int) -> Formula:
+            return Op(op, (Var(name), constant(start + steps * step)))
 
         def within(steps: int) -> bool:
-            low, high = constant(-steps * step), constant(steps * step)
-            return self.possible([*formulas, Op(">=", (offset, low)), Op("<=", (offset, high))])
+            return self.possible([*formulas, beside(">=", -steps), beside("<=", steps)])
 
         short, enough = -1, 0
         while not within(enough):
@@ -215,7 +280,7 @@ class Session:
         while enough - short > 1:
             middle = (short + enough) // 2
             short, enough = (short, middle) if within(middle) else (middle, enough)
-        for distance in (enough * step, -enough * step):
-            if case := self.any_case([*formulas, Op("==", (offset, constant(distance)))], [name]):
+        for steps in (enough, -enough):
+            if case := self.any_case([*formulas, beside("==", steps)], [name]):
                 return case[name]
         return None

@@ -12,7 +12,7 @@ from guardrail.readings import Claim, Premise
 from guardrail.results import Finding, Verdict
 from guardrail.solver.reasoner import Inquiry, Undetermined
 from guardrail.verdicts.corrections import correction
-from guardrail.verdicts.hearing import Grounds, Hearing
+from guardrail.verdicts.findings import Grounds, Hearing
 from guardrail.verdicts.premises import apart_from, formulas, yielding
 
 

@@ -17,7 +17,7 @@ from guardrail.verdicts.claims import (
     decide_together,
     decide_universal,
 )
-from guardrail.verdicts.hearing import REPEATS, Hearing
+from guardrail.verdicts.findings import REPEATS, Hearing
 from guardrail.verdicts.limits import decide_limit, out_of_reach
 from guardrail.verdicts.premises import formulas, stated, with_assumptions
 

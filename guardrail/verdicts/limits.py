@@ -32,7 +32,7 @@ from guardrail.results import Finding, Verdict, worst
 from guardrail.solver.reasoner import Inquiry, Undetermined
 from guardrail.verdicts.claims import decide_statement, hear, vacuous
 from guardrail.verdicts.corrections import correction, policy_bound
-from guardrail.verdicts.hearing import REPEATS, Grounds, Hearing
+from guardrail.verdicts.findings import REPEATS, Grounds, Hearing
 from guardrail.verdicts.premises import apart_from, formulas, yielding
 
 # The least step inside a strict bound. "Under $75" admits $74.999, which "$74.99 at most" refuses.

@@ -243,7 +243,7 @@ def test_one_reading_does_not_convict(rule_on):
 
 def test_running_out_of_budget_is_too_complex(leave):
     policy = load_policy(leave)
-    claim = Claim(policy.variables.formula("weeks <= 20"), "")
+    claim = Claim(policy.variables.formula("weeks * service != 77"), "")
     ruling = decide(Reasoner(Theory(policy), Budget(steps=1)), [Reading(claims=(claim,))], [])
     assert ruling.verdict == "TOO_COMPLEX"
     assert "budget of 1 steps" in ruling.findings[0].explanation
