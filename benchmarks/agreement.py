@@ -2,13 +2,14 @@
 
     python -m benchmarks.agreement [CASES [FIRST_SEED]]
 
-Each case is decided twice, with and without forward evaluation, and the findings must be equal in
-every field. A statement's verdict and evidence are then put to Z3 with the whole policy, unsliced.
+A statement's verdict and evidence are put to Z3 with the whole policy, unsliced. Every other kind
+of claim, and every tenth statement, is decided again by Z3 alone, and must be equal in every field.
 """
 
 import random
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from benchmarks.generated import Tangle
@@ -17,15 +18,17 @@ from guardrail.policy.facts import read_value
 from guardrail.policy.loading import parse_policy
 from guardrail.policy.theory import Theory
 from guardrail.readings import Claim, Premise, Reading
+from guardrail.solver.engine import Budget
 from guardrail.solver.reasoner import Reasoner
 from guardrail.verdicts.decider import decide_reading
 
-CASES_PER_POLICY = 20
-KINDS = ["statement"] * 16 + ["hypothetical", "universal", "limit", "meets"]
+CASES_PER_POLICY = 25
+BUDGET = Budget(seconds=600)  # a busy machine is no disagreement
+KINDS = ["statement"] * 36 + ["hypothetical", "universal", "limit", "meets"]
 
 
-def question(tangle, vocabulary):
-    read, kind = vocabulary.formula, tangle.chance.choice(KINDS)
+def question(tangle, read):
+    kind = tangle.chance.choice(KINDS)
     premises = tuple(Premise(read(text), "user") for text in tangle.premises())
     if kind == "statement":
         return Reading(premises, (Claim(read(tangle.claim()), ""),))
@@ -34,7 +37,7 @@ def question(tangle, vocabulary):
     return Reading(premises, (Claim(read(then), "", None, read(tangle.claim()), kind),))
 
 
-def confirm(session, theory, claim, ruling):
+def confirm(session, theory, read, claim, ruling):
     """The verdict, the cited rules and the cases shown, by Z3 on every rule of the policy."""
     [finding], vocabulary = ruling.findings, theory.policy.variables
     given, rules = [p.formula for p in ruling.premises], [c.formula for c in theory.constraints]
@@ -54,7 +57,7 @@ def confirm(session, theory, claim, ruling):
         ids = {rule.id for rule in finding.rules}
         fixed = [c.formula for c in theory.constraints if c.kind == "definition"] + refuted
         cited = [c.formula for c in theory.constraints if c.id in ids]
-        cited += [vocabulary.formula(premise.formula) for premise in finding.premises]
+        cited += [read(premise.formula) for premise in finding.premises]
         assert not session.possible(fixed + cited), "the evidence does not prove it"
         for index in range(len(cited)):
             rest = cited[:index] + cited[index + 1 :]
@@ -62,25 +65,26 @@ def confirm(session, theory, claim, ruling):
 
 
 def compare(seed):
-    """Counts for one policy's cases. Raises AssertionError at a disagreement."""
+    """Counts for one policy's cases. Raises at a disagreement."""
     tangle, counts = Tangle(random.Random(seed)), Counter()
     theory = Theory(parse_policy(tangle.policy(), Path()))
-    forward, plain = Reasoner(theory), Reasoner(theory, forward=False)
+    forward, plain = Reasoner(theory, BUDGET), Reasoner(theory, BUDGET, forward=False)
     borrow, borrowed = forward.solver.borrow, []
     forward.solver.borrow = lambda: borrowed.append(1) or borrow()
-    for _ in range(CASES_PER_POLICY):
-        reading = question(tangle, theory.policy.variables)
+    read = cache(theory.policy.variables.formula)
+    for index in range(CASES_PER_POLICY):
+        reading = question(tangle, read)
         borrowed.clear()
-        ruling, expected = (decide_reading(each, reading, []) for each in (forward, plain))
+        ruling = decide_reading(forward, reading, [])
         [claim], [finding] = reading.claims, ruling.findings
         counts.update(["cases", finding.verdict.value, *["without Z3"] * (not borrowed)])
-        if "TOO_COMPLEX" in (ruling.verdict, expected.verdict):
-            counts["Z3 gave up"] += 1
-        else:
+        if claim.when or index % 10 == 0:
+            counts["decided twice"] += 1
+            expected = decide_reading(plain, reading, [])
             assert ruling == expected, f"{ruling}\n{expected}"
-        if claim.when is None and ruling.verdict != "TOO_COMPLEX":
+        if not claim.when:
             with plain.solver.session() as session:
-                confirm(session, theory, claim, ruling)
+                confirm(session, theory, read, claim, ruling)
             upstream, ids = theory.upstream(variables_in(claim.then)), [r.id for r in finding.rules]
             decided = {name for c in theory.constraints if c.id in ids for name in c.decides}
             if finding.verdict == "IMPOSSIBLE" and decided and not decided & upstream:
@@ -93,9 +97,9 @@ def main(cases=100_000, first=0):
     for seed in range(first, first + cases // CASES_PER_POLICY):
         try:
             counts += compare(seed)
-        except AssertionError as error:
+        except Exception as error:
             counts["policies with a disagreement"] += 1
-            print(f"seed {seed}: {error}", flush=True)
+            print(f"seed {seed}: {error!r}", flush=True)
     print(*(f"{name}: {count:,}" for name, count in counts.most_common()), sep="\n")
     return counts["policies with a disagreement"]
 

@@ -65,74 +65,75 @@ def write_generated(folder: Path, rules: int, seed: int = 0) -> Path:
     return folder
 
 
+INPUTS = {
+    "a": {"type": "bool"},
+    "b": {"type": "bool", "assume": False},
+    "tier": {"type": "enum", "values": ["low", "mid", "high"]},
+    "n": {"type": "int", "min": 0},
+    "m": {"type": "int", "min": 1, "max": 4},
+    "cost": {"type": "real", "min": 0},
+    "day": {"type": "date"},
+    "at": {"type": "datetime"},
+}
+OUTCOMES = {
+    "ok": {"type": "bool"},
+    "level": {"type": "enum", "values": ["high", "mid", "low"]},
+    "size": {"type": "int", "min": 0, "max": 5},
+    "extra": {"type": "bool"},
+    "fee": {"type": "real"},
+    "due": {"type": "date"},
+    "far": {"type": "bool"},
+}
+VALUES = {
+    "bool": ["false", "true"],
+    "enum": ["low", "mid", "high"],
+    "int": ["0", "1", "2", "3", "4", "6"],
+    "real": ["0", "0.5", "2", "2.25", "3", "7"],
+    "date": ["2026-02-27", "2026-02-28", "2026-03-01", "2026-03-03"],
+    "datetime": ["2026-03-01T09:00:00", "2026-03-01T09:00:01", "2026-03-01T11:30:00"],
+}
+TERMS = {
+    "bool": ["a", "not b", "(n > 2)", "(if a then b else ok)"],
+    "enum": ["tier", "(if a then tier else tier)"],
+    "int": ["n", "m + 1", "n - m", "2 * m", "min(n, 3)", "-m", "(day - 2026-02-28)", "size"],
+    "real": ["cost", "cost * 0.9", "n / 2", "6 / m", "max(cost, m, 2)", "3 - cost - n",
+             "(if b then cost else 1.5)", "(at - 2026-03-01T08:00:00)", "size + 0.5"],
+    "date": ["day", "day + 2", "day - m"],
+    "datetime": ["2026-03-01T09:00:00 + 0.0001", "2026-03-01T09:00:00 + m"],
+}  # fmt: skip
+
+
 class Tangle:
     """Every type and operator, with overrides, gaps, circles and rules that contradict others."""
 
-    INPUTS = {
-        "a": {"type": "bool"},
-        "b": {"type": "bool", "assume": False},
-        "tier": {"type": "enum", "values": ["low", "mid", "high"]},
-        "n": {"type": "int", "min": 0},
-        "m": {"type": "int", "min": 1, "max": 4},
-        "cost": {"type": "real", "min": 0},
-        "day": {"type": "date"},
-        "at": {"type": "datetime"},
-    }
-    OUTCOMES = {
-        "ok": {"type": "bool"},
-        "level": {"type": "enum", "values": ["high", "mid", "low"]},
-        "size": {"type": "int", "min": 0, "max": 5},
-        "extra": {"type": "bool"},
-        "fee": {"type": "real"},
-        "due": {"type": "date"},
-        "far": {"type": "bool"},
-    }
-    VALUES = {
-        "bool": ["false", "true"],
-        "enum": ["low", "mid", "high"],
-        "int": ["0", "1", "2", "3", "4", "6"],
-        "real": ["0", "0.5", "2", "2.25", "3", "7"],
-        "date": ["2026-02-27", "2026-02-28", "2026-03-01", "2026-03-03"],
-        "datetime": ["2026-03-01T09:00:00", "2026-03-01T09:00:01", "2026-03-01T11:30:00"],
-    }
-    TERMS = {
-        "bool": ["a", "not b", "(n > 2)", "(if a then b else ok)"],
-        "enum": ["tier", "(if a then tier else tier)"],
-        "int": ["n", "m + 1", "n - m", "2 * m", "min(n, 3)", "-m", "(day - 2026-02-28)", "size"],
-        "real": ["cost", "cost * 0.9", "n / 2", "6 / m", "max(cost, m, 2)", "3 - cost - n",
-                 "(if b then cost else 1.5)", "(at - 2026-03-01T08:00:00)", "size + 0.5"],
-        "date": ["day", "day + 2", "day - m"],
-        "datetime": ["2026-03-01T09:00:00 + 0.0001", "2026-03-01T09:00:00 + m"],
-    }  # fmt: skip
-
     def __init__(self, chance):
-        self.chance, self.variables = chance, self.INPUTS | self.OUTCOMES
-        self.outcomes = [name for name in self.OUTCOMES if chance.random() < 0.6] or ["ok"]
+        self.chance, self.variables = chance, INPUTS | OUTCOMES
+        self.outcomes = [name for name in OUTCOMES if chance.random() < 0.6] or ["ok"]
 
     def policy(self):
-        chance, variables, rules = self.chance, dict(self.INPUTS), []
-        for name, shape in self.OUTCOMES.items():
-            default = {"otherwise": self.VALUES[shape["type"]][0]} if chance.random() < 0.7 else {}
+        chance, variables, rules = self.chance, dict(INPUTS), []
+        for name, shape in OUTCOMES.items():
+            default = {"otherwise": VALUES[shape["type"]][0]} if chance.random() < 0.7 else {}
             variables[name] = shape | {"role": "outcome"} | default
         for index, name in enumerate(self.outcomes):
             earlier = []
             for _ in range(chance.randint(1, 3)):
                 read = self.outcomes if chance.random() < 0.1 else self.outcomes[:index]
-                rule = {"id": f"r{len(rules)}", "if": self.formula([*self.INPUTS, *read])}
-                beaten = [id for id in earlier if chance.random() < 0.7]
+                rule = {"id": f"r{len(rules)}", "if": self.formula([*INPUTS, *read])}
+                beaten = [id for id in earlier if chance.random() < 0.8]
                 rules.append(rule | {"then": self.conclusion(name), "overrides": beaten})
                 earlier.append(rule["id"])
-        if chance.random() < 0.4:  # often a contradiction, and on whatever subject
+        if chance.random() < 0.3:  # often a contradiction, and on whatever subject
             one, other = (chance.choice(list(self.variables)) for _ in range(2))
             then = chance.choice(["{}", "({}) and ({})", "if a then {} else {}"])
             then = then.format(self.conclusion(one), self.conclusion(other))
-            rules.append({"id": "stray", "if": self.formula(list(self.INPUTS)), "then": then})
+            rules.append({"id": "stray", "if": self.formula(list(INPUTS)), "then": then})
         return json.dumps({"format": 1, "name": "tangle", "variables": variables, "rules": rules})
 
     def premises(self):
         chance = self.chance
         share = chance.choice([0.3, 0.8, 1, 1])
-        known = [name for name in self.INPUTS if chance.random() < share]
+        known = [name for name in INPUTS if chance.random() < share]
         return [
             self.atom(name) if chance.random() < 0.05 else f"{name} == {self.value(name, 0.02)}"
             for name in known
@@ -179,9 +180,9 @@ class Tangle:
     def term(self, name):
         if self.chance.random() < 0.75:
             return self.value(name)
-        return self.chance.choice(self.TERMS[self.variables[name]["type"]])
+        return self.chance.choice(TERMS[self.variables[name]["type"]])
 
     def value(self, name, out_of_range=0.2):
-        values = self.VALUES[self.variables[name]["type"]]
+        values = VALUES[self.variables[name]["type"]]
         narrow = name == "m" and self.chance.random() > out_of_range
         return self.chance.choice(values[1:5] if narrow else values)

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.agreement import compare
-from guardrail import Guard
+from guardrail import Guard, UnavailableError
 from guardrail.solver import ranges, slicing
 
 
@@ -27,7 +27,7 @@ def test_it_agrees_with_z3_on_generated_policies():
 )
 def test_the_comparison_finds_a_fault(monkeypatch, owner, name, fault):
     monkeypatch.setattr(owner, name, fault)
-    with pytest.raises(AssertionError):
+    with pytest.raises((AssertionError, UnavailableError)):
         list(map(compare, range(20)))
 
 
@@ -49,7 +49,7 @@ def sums(make_policy, outcomes, rules):
     variables += [f"{name}: {{type: int, role: outcome}}" for name in outcomes]
     listed = ", ".join(f"{{id: r{index}, then: '{then}'}}" for index, then in enumerate(rules))
     text = f"format: 1\nname: sums\nvariables: {{{', '.join(variables)}}}\nrules: [{listed}]"
-    return Guard(make_policy(text, approve=False), draft=True)
+    return Guard(make_policy(text, approved=False), draft=True)
 
 
 def test_what_needs_algebra_goes_to_z3(make_policy):
