@@ -15,8 +15,10 @@ from guardrail.english.words import FUNCTION_WORDS, NEGATORS, stem
 _CANDIDATES = 500
 _EXAMPLE = 160
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
-# Patter recurs too, so a phrase counts for more where the customer used its words first.
-_RANKED = """SELECT phrase FROM phrases GROUP BY phrase HAVING count(*) > 1
+# Patter recurs too, so a phrase counts for more where the customer used its words first,
+# and a lone word only where many did.
+_RANKED = """SELECT phrase FROM phrases GROUP BY phrase
+    HAVING count(*) > 1 AND (phrase LIKE '% %' OR 3 * sum(asked) > count(*))
     ORDER BY (count(*) + 9 * sum(asked)) * (1 + (phrase LIKE '% %') / 2.0) DESC, phrase LIMIT ?"""
 
 

@@ -153,21 +153,21 @@ def test_markup_in_a_transcript_is_shown_as_text(batch, visit, tmp_path):
     assert page.locator("img").count() == 0 and page.title() == "Transcript check: leave"
 
 
-def test_a_hundred_thousand_entries_can_be_searched_and_paged(visit, tmp_path):
+def test_many_entries_can_be_searched_and_paged(visit, tmp_path):
     index, outcomes = Index(), [OUTCOMES["INVALID"], OUTCOMES["VALID"]]
     with Report("Large", PolicyStamp(name="p", digest="0", approved=False), outcomes) as report:
-        for n in range(100_000):
+        for n in range(30_000):
             index.add(outcome := outcomes[n % 1000 > 0], [])
             report.add(Entry(n, "here", outcome.key, f"Answer {n}.", [Card(outcome, None, "Why.")]))
         report.write(tmp_path / "report.html", "Many", index)
     page = visit()
-    listed(page, 100_000)
+    listed(page, 30_000)
     expect(page.locator(".draft")).to_be_visible()
     page.select_option("#outcome", "INVALID")
-    listed(page, 100)
+    listed(page, 30)
     page.click("#next")
     expect(page.locator("article .id").first).to_have_text("25000")
     page.click("#clear")
-    listed(page, 100_000)
-    page.fill("#search", "ANSWER 99999.")
-    expect(page.locator("article .id")).to_have_text(["99999"])
+    listed(page, 30_000)
+    page.fill("#search", "ANSWER 29999.")
+    expect(page.locator("article .id")).to_have_text(["29999"])

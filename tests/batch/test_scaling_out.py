@@ -15,7 +15,7 @@ from guardrail.cli import main
 from tests.batch.chats import READING, pairs, write_lines
 from tests.models.server import completion, serving
 
-COUNT = 300
+COUNT = 600
 
 
 @pytest.fixture(scope="module")
