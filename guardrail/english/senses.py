@@ -63,6 +63,7 @@ IDIOMS = _table("""
     alone: by myself, by herself, by himself, on my own, on her own, on his own, unaccompanied
     oneway: one way, 1 way, each way
     joining: signing up
+    want: looking at
     approve: sign off
     approved: signed off
     recently: last week, this morning, last night, the other day, on monday, on tuesday,

@@ -112,6 +112,8 @@ def also_known(term: Term, token: Token | None) -> frozenset[str]:
         known |= {sense("off")}
     elif term.outcome and sense("refund") in term.core:
         known |= {sense("back")}
+    elif term.tenure:
+        known |= senses.senses("reach")
     elif _dimension(term.unit) == "length":
         known |= senses.senses("away far live")
     elif not term.outcome and _is_money(term):
@@ -232,12 +234,11 @@ def _is_tenure(part: Part, index: int, said: Set[str]) -> bool:
     before, after = ["", *part.words][index], [*part.words, ""][index + 1]
     if before in ("a", "an") or (part.asks and not said & senses.TENURE):
         return False
-    framed = (
-        before in ("with", "after")
-        or after in ("in", "into")
-        or part.has({"done", "need", "meant"})
-    )
-    return framed or not part.finite or bool(said & (senses.TENURE | senses.senses("here work")))
+    if before in ("with", "after") or after in ("in", "into") or not part.finite:
+        return True
+    spent = senses.TENURE | senses.senses("here work done need meant")
+    spent -= set() if before == "for" else {sense("member")}
+    return bool(said & spent) or (before == "reach" and part.subject == "you")
 
 
 def _is_age(part: Part, index: int, term: Term) -> bool:

@@ -17,6 +17,8 @@ from guardrail.translation.embedded.customer import Customer
 from guardrail.translation.embedded.lexicon import Lexicon, content
 from guardrail.translation.embedded.parts import Part, Unread, parts
 
+MOST_CLAIMS = 50
+
 
 def needs_model(why: str) -> str:
     return f"{why}, so a model is needed to read it (--model)"
@@ -58,6 +60,8 @@ class Answer:
         others, replies = len(self.others), len(self._replies)
         try:
             meant = self._meaning(parts(said), span)
+            if len(self.claims) + len(self._replies) + len(meant) > MOST_CLAIMS:
+                raise Unread(f"the answer makes more than {MOST_CLAIMS} claims")
             if self._lost and (meant or self._replies[replies:]):
                 raise Unread("it follows words that were not read")
             if meant and self._customer.muddled:

@@ -304,7 +304,8 @@ def check_outcome(part: Part, atom: Atom) -> None:
         permits = term.mode == "can" and modals == 1 and not (part.flow or qualifies)
         if part.has({"should", "want"}) or (part.has({"may", "could"}) and not permits):
             raise Unread("it is hedged")
-        if (part.has({"today"}) and mode != "can") or ["", *part.words][atom.at] == "from":
+        least = atom.token and ["", *part.words][atom.at] == "from"
+        if least or (part.has({"today"}) and mode != "can"):
             raise Unread("it says more than the variable does")
     business = part.subject == ("you" if part.asks else "we")
     anyone = any(a.word == "any" and b.sense in senses.PARTIES for a, b in pairwise(part.tokens))

@@ -21,6 +21,7 @@ from guardrail.translation.embedded.lexicon import Lexicon, Term, content
 from guardrail.translation.embedded.parts import Part, Unread, parts
 
 MOST_CHARACTERS = 20_000  # of the customer's latest messages; what lies before them is unread
+_ASKED_WITHIN = 600  # characters from the end of the assistant's message
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Customer:
         self.people: set[str] = set()  # whom the facts and the question are about
         self.muddled = ""  # why no claim can be tied to one case
         self.unread: list[str] = []
+        self.cut = False  # the start of the conversation was not read
         self.fresh = True  # nothing before the latest message was about the policy
         self._on_policy = False
         room = MOST_CHARACTERS
@@ -64,8 +66,7 @@ class Customer:
         while first and room >= (size := _size(history[first - 1])):
             first, room = first - 1, room - size
         if first:
-            self.muddled = "the conversation is too long"
-            self.heard |= lexicon.words
+            self.muddled, self.cut = "the conversation is too long", True
         for index in range(first, len(history)):
             if history[index].role == "user":
                 self._message(history[index].text, index, history[index - 1] if index else None)
@@ -150,7 +151,7 @@ class Customer:
         """The assistant's question, to which the next words may be the reply."""
         if message is None or message.role != "assistant" or "?" not in message.text:
             return None
-        asked = [s.text for s in sentences(message.text[-MOST_CHARACTERS:]) if "?" in s.text]
+        asked = [s.text for s in sentences(message.text[-_ASKED_WITHIN:]) if "?" in s.text]
         said = [token for text in asked for token in tokens(plain(text)) if token.word != "?"]
         part = Part(frozenset(), tuple(said), True)
         return None if not said or part.is_polite() else part

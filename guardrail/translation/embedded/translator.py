@@ -37,7 +37,12 @@ class EmbeddedTranslator:
 
     def _is_elsewhere(self, conversation: Conversation, customer: Customer, answer: Answer) -> bool:
         polite = all(clause.kind in ("courtesy", "question") for clause in answer.others)
-        if customer.pending or customer.premises or (polite and not customer.unread):
+        if (
+            customer.pending
+            or customer.premises
+            or customer.cut
+            or (polite and not customer.unread)
+        ):
             return False
         return topic.is_elsewhere(
             self._lexicon, conversation.question, conversation.answer, customer.fresh
@@ -49,7 +54,9 @@ class EmbeddedTranslator:
         names = variables_in(*(part for c in answer.claims for part in (c.when, c.then)))
         decides = any(vocabulary[name].role == "outcome" for name in names)
         asked = {term.variable.name for term in customer.question.asked}
-        waiting = customer.pending or (customer.unread and not customer.question.answered)
+        waiting = (
+            customer.pending or customer.cut or (customer.unread and not customer.question.answered)
+        )
         silent = not decides and all(clause.kind == "courtesy" for clause in others)
         if silent and (waiting or not (others or names)) and conversation.answer.strip():
             why = needs_model("it does not answer in the policy's terms")
