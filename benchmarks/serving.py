@@ -157,7 +157,14 @@ def checker(expected: Json) -> Callable[[Json], None]:
 
 @contextmanager
 def server(chatbot_port: int) -> Iterator[Server]:
-    command = [sys.executable, "-m", "guardrail", "serve", *(f"example:{p}" for p in POLICIES)]
+    command = [
+        sys.executable,
+        "-m",
+        "guardrail",
+        "serve",
+        "--translator=embedded",
+        *(f"example:{p}" for p in POLICIES),
+    ]
     command += ["--port", "0", "--rewrites", "0", "--upstream", f"http://127.0.0.1:{chatbot_port}"]
     environment = os.environ | {"GUARDRAIL_API_KEY": "", "GUARDRAIL_UPSTREAM_KEY": ""}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:

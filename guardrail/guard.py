@@ -36,7 +36,6 @@ class Guard:
         *,
         draft: bool = False,
         translator: TranslatorName | None = None,
-        embedder: StrPath | None = None,
         model: str | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
@@ -47,7 +46,7 @@ class Guard:
         replies: Iterable[StrPath] = (),
     ) -> None:
         reply_files = (replies,) if isinstance(replies, str | PathLike) else tuple(replies)
-        files = (_path(cache), _path(requests), tuple(map(Path, reply_files)), _path(embedder))
+        files = (_path(cache), _path(requests), tuple(map(Path, reply_files)))
         reader = ReaderSettings(translator, model, base_url, api_key, readings, timeout, *files)
         self.pipeline = Pipeline(policy, reader, draft=draft)  # for integrations; not public API
 

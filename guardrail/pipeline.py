@@ -214,7 +214,7 @@ class Pipeline:
     def _embedded(self) -> Translator:
         from guardrail.translation.embedded.translator import EmbeddedTranslator
 
-        return EmbeddedTranslator(self.policy.variables, self.reader.embedder)
+        return EmbeddedTranslator(self.policy.variables)
 
     def _as_read(self, conversation: Conversation) -> tuple[Conversation, Plain]:
         """The answer without its markup, and each tool result marked if its call failed."""

@@ -118,7 +118,7 @@ class Responses:
         return (
             body
             | ({} if tools else {"tool_choice": "none"})
-            | {"input": [*_input(body), *messages]}
+            | {"input": [*_input(body), *map(_item, messages)]}
         )
 
     def fallback(self, body: Json, reply: Json, text: str) -> Json:
@@ -149,7 +149,7 @@ class Responses:
         return wire.write_events(e | {"sequence_number": n} for n, e in enumerate(events))
 
     def reading(self, body: Mapping[str, Any]) -> Json:
-        request = {"model": body["model"], "input": body["messages"], "store": False}
+        request = {"model": body["model"], "input": [*map(_item, body["messages"])], "store": False}
         if format := body.get("response_format"):
             request["text"] = {"format": {"type": format["type"], **format.get("json_schema", {})}}
         return request
@@ -157,6 +157,10 @@ class Responses:
     def read(self, reply: Json) -> Reply:
         ending = "length" if reply.get("status") == "incomplete" else None
         return reply_of(self.drafts(reply)[0].text, ending, reply.get("usage") or {})
+
+
+def _item(message: Json) -> Json:
+    return {"type": "message", **message}  # llama.cpp needs the type of an assistant's
 
 
 def _tools(offer: Json) -> Iterator[object]:

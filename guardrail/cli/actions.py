@@ -54,7 +54,7 @@ def prove(
     raise typer.Exit(0 if proofs.ok else 1)
 
 
-@options.with_reader(without=("translator", "embedder", "readings"))
+@options.with_reader(without=("translator", "readings"))
 def audit(
     policy: options.PolicyName,
     traces: Annotated[

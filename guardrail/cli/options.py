@@ -19,9 +19,6 @@ Translator = Annotated[
     Literal["embedded"] | None,
     Option("--translator", help="Read answers on this machine, with no model."),
 ]
-Embedder = Annotated[
-    Path | None, Option("--embedder", metavar="DIR", help="Load the embedder from this folder.")
-]
 Model = Annotated[
     str | None, Option("--model", metavar="NAME", help="Use this model. Text is sent to it.")
 ]
@@ -49,7 +46,6 @@ Replies = Annotated[
 Command = Callable[..., None]
 _READER = {
     "translator": (Translator, None),
-    "embedder": (Embedder, None),
     "model": (Model, None),
     "base_url": (BaseUrl, None),
     "readings": (Readings, 1),

@@ -1,1 +1,1 @@
-"""The gateway to language models, and the embedder."""
+"""The gateway to language models."""

@@ -19,7 +19,9 @@ from guardrail.models.prompts import load_prompt
 from guardrail.policy.model import Variable, Vocabulary
 from guardrail.translation.numbers import unit_of
 
-MOST_DESCRIBED = 60  # of a larger vocabulary all are named, and the likeliest are described
+# Up to this many variables are all described, in the part that providers cache. Of more, all are
+# named, so that no claim is hidden, and the likeliest are described.
+MOST_DESCRIBED, _LIKELIEST = 150, 50
 WHOLE_CHARACTERS = 5_000  # a conversation up to this length is sent whole
 
 _PASSAGE_CHARACTERS = 1_500
@@ -84,9 +86,7 @@ class Brief:
         undescribed: set[str] = set()
         if self._large:
             said = stems(_json(data))
-            likely = heapq.nlargest(
-                MOST_DESCRIBED, self._stems, lambda n: len(self._stems[n] & said)
-            )
+            likely = heapq.nlargest(_LIKELIEST, self._stems, lambda n: len(self._stems[n] & said))
             data["variables"] = [describe(self.vocabulary[name]) for name in likely]
             undescribed = self.vocabulary.keys() - likely
         messages = [

@@ -28,7 +28,6 @@ class ReaderSettings:
     cache: Path | None = None
     requests: Path | None = None
     replies: tuple[Path, ...] = ()
-    embedder: Path | None = None
     concurrency: int = 16
 
     def __post_init__(self) -> None:

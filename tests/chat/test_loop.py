@@ -102,12 +102,18 @@ def test_every_choice_is_checked(bot, wrap, stream):
         ("Happy to help!", {"strict": True}, ["pass"]),
         (WRONG, {"on": {"invalid": "Block"}}, ["block"]),
         (WRONG, {"on": {Verdict.INVALID: "pass"}}, ["pass"]),
-        (f"{WRONG} {OUTSIDE}", {"on": {"INVALID": "pass", "NO_TRANSLATIONS": "block"}}, ["block"]),
+        (
+            f"{WRONG} {OUTSIDE}",
+            {"on": {"INVALID": "pass", "TRANSLATION_AMBIGUOUS": "block"}},
+            ["block"],
+        ),
     ],
 )
 def test_the_action_for_each_verdict(bot, wrap, answer, options, actions):
     bot.will(answer)
-    assert [attempt.action for attempt in ask(wrap(**options)).guardrail.attempts] == actions
+    asked = {OUTSIDE: "When does the cafeteria open?", "Happy to help!": "Thanks!"}
+    messages = [{"role": "user", "content": asked.get(answer, QUESTION)}]
+    assert [a.action for a in ask(wrap(**options), messages).guardrail.attempts] == actions
 
 
 @pytest.mark.parametrize(

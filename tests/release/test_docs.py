@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.chat.chatbot import running
+from tests.chat.chatbot import RIGHT, running, self_reading
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,10 +33,14 @@ def test_the_matcher_notices_a_wrong_line():
 @pytest.mark.parametrize("page", [p for p in PAGES if runnable(p)], ids=lambda page: page.name)
 def test_examples(page, run, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    Path("policies").symlink_to(ROOT / "policies")  # as in a checkout
     names = {}
     with running() as chatbot:
         monkeypatch.setenv("OPENAI_BASE_URL", chatbot.url)
         monkeypatch.setenv("OPENAI_API_KEY", "key")
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", chatbot.url.removesuffix("/v1"))
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
+        chatbot.will(self_reading(RIGHT))
         for language, file, text in runnable(page):
             if file:
                 Path(file).parent.mkdir(exist_ok=True)

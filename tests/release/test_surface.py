@@ -18,32 +18,36 @@ from guardrail.server.openapi import describe
 
 ROOT = Path(__file__).parents[2]
 MODEL = "--model --base-url --timeout --cache"
-READING = f"--translator --embedder --readings {MODEL}"
+READING = f"--translator --readings {MODEL}"
 FILES = "--requests --replies"
 FLAGS = {
     "check": f"--question --answer --fact --claim --when --kind --draft --json {READING} {FILES}",
-    "extract": f"--out --update --json {MODEL} {FILES}",
+    "extract": f"--out --update --self-test --tools --samples --json {MODEL} {FILES}",
     "import": "--out --document",
     "export": "--to --out",
-    "review": "--reviewer --web --port --embedder",
-    "approve": "--reviewer --all --accept",
-    "lint": "--json",
+    "review": f"--reviewer --web --port {READING}",
+    "approve": "--reviewer --all --accept --withdraw --overrule",
+    "lint": "--tools --samples --json",
     "test": f"--confirm --json {READING} {FILES}",
+    "repair": f"--say --json {READING} {FILES}",
+    "replay": f"--json {READING} {FILES}",
+    "verify": "--json",
     "diff": "--json",
     "batch": "--out --report --csv --column --fact --fail-on --workers --scheduler --draft --json"
-    f" {READING} {FILES}",
+    f" --sample --seed {READING} {FILES}",
     "serve": "--host --port --upstream --on --strict --observe --fallback --rewrites --log --queue"
-    f" {READING}",
+    f" --observe-text --log-words --shadow {READING}",
     "prove": "--concurrent --depth --smtlib --json",
-    "audit": "--fact --column --report --draft --json",
+    "audit": f"--fact --column --report --draft --json {MODEL} {FILES}",
 }
 CHECK = "question answer messages facts claim when kind"
 ARGUMENTS = {
-    "__init__": "policy draft translator embedder model base_url api_key"
+    "__init__": "policy draft translator model base_url api_key"
     " readings timeout cache requests replies",
     "check": CHECK,
     "acheck": CHECK,
-    "wrap": "client facts on strict observe fallback rewrites log",
+    "wrap": "client facts on strict observe fallback rewrites log log_words shadow",
+    "reload": "",
     "authorize": "tool arguments facts messages",
     "confirm": "tool arguments before after",
 }
@@ -58,23 +62,34 @@ KEYS = {
     results.ListedClaim: "kind when then text",
     results.ListedReading: "verdict premises claims",
     results.Question: "variable text trusted",
-    guardrail.Decision: "format allowed reason tool explanation policy rules missing next_state",
+    guardrail.Decision: "format allowed reason tool explanation policy rules missing next_state"
+    " values earlier agreement",
+    guardrail.Report: "id policy enforced attempts writes",
     guardrail.Confirmation: "format ok tool policy problems",
 }
 REPORTS = {
     "lint policy": "format ok findings",
-    "test policy": "format ok cases untested proposals",
+    "test policy": "format ok cases calls untested proposals",
     "diff policy example:leave": "format equivalent changes edited",
     "prove policy": "format policy concurrent properties checks warnings ok",
     "audit policy decisions.jsonl": "format policy conversations calls counts findings ok",
     "batch policy decisions.jsonl --workers 1": "format policy checked errors without_question"
-    " verdicts broken_rules unchecked expected",
+    " verdicts broken_rules unchecked expected wrong trend sample",
+    "replay policy decisions.jsonl": "format policy changes by_rule answers rewrites tool_calls"
+    " changed unread errors",
+    "verify decisions.jsonl": "format ok lines unchained cut_short chains problem",
 }
 
 
 def test_names():
-    names = "Confirmation Decision Finding Guard GuardrailError InputError RepliesPending Result"
-    assert guardrail.__all__ == [*names.split(), "UnavailableError", "Verdict"]
+    names = "Confirmation Decision Finding Guard GuardrailError InputError RepliesPending Report"
+    assert guardrail.__all__ == [
+        *names.split(),
+        "Result",
+        "UnavailableError",
+        "Verdict",
+        "report_of",
+    ]
     assert [getattr(guardrail, name).__name__ for name in guardrail.__all__] == guardrail.__all__
 
 
@@ -100,7 +115,9 @@ def test_routes():
         "/check",
         "/v1/chat/completions",
         "/v1/responses",
+        "/v1/messages",
         "/v1/models",
+        "/reload",
         "/guardrail/{name}/version/{version}/apply",
         "/health",
         "/metrics",

@@ -206,7 +206,7 @@ def aws(url):
             "translationAmbiguous",
             {"options", "differenceScenarios"},
         ),
-        (QUESTION, "The cafeteria opens at noon.", "noTranslations", set()),
+        ("When does the cafeteria open?", "The cafeteria opens at noon.", "noTranslations", set()),
     ],
 )
 def test_boto3_reads_each_kind_of_finding(aws, question, answer, kind, keys):
@@ -217,7 +217,7 @@ def test_boto3_reads_each_kind_of_finding(aws, question, answer, kind, keys):
 
 def test_the_reply_has_exactly_botocores_shape(aws, http):
     shape = aws.meta.service_model.operation_model("ApplyGuardrail").output_shape
-    answer = f"{WRONG} Once you reach 12 months of service, you will be eligible."
+    answer = f"{WRONG} If you work part time, you are not eligible."
     content = [{"text": {"text": QUESTION, "qualifiers": ["query"]}}, {"text": {"text": answer}}]
     body = http.post(APPLY, json={"source": "OUTPUT", "content": content}).json()
     assert ParamValidator().validate(body, shape).generate_report() == ""

@@ -19,7 +19,7 @@ _MOST_QUOTED = 80
 class EmbeddedTranslator:
     name = "embedded"
 
-    def __init__(self, vocabulary: Vocabulary, _: object = None) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self._lexicon = Lexicon(vocabulary)
 
     def estimate(self, conversation: Conversation) -> tuple[int, int]:
