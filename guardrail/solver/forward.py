@@ -34,7 +34,7 @@ from guardrail.solver.ranges import (
 _EFFORT = 3_000  # choices looked at, beyond a few for each formula: about what Z3 would take
 _MOST_TRIES = 150
 _MOST_GUESSES = 12
-_REMEMBERED = 6
+_REMEMBERED = 12
 
 Box: TypeAlias = dict[str, tuple[Point, Point, int]]  # each variable's range, and why
 
@@ -45,39 +45,34 @@ class _State:
     choices: list[tuple[Choice, int]]  # not yet met, each with why it must be
     relations: dict[str, Relation]  # not yet turned into ranges
 
+    def copy(self, skipped: int = 0) -> _State:
+        return _State(self.box.copy(), self.choices[skipped:], self.relations.copy())
+
 
 class Forward:
     """One session's questions. `extents` is a cache that sessions share."""
 
     def __init__(self, types: Mapping[str, Type], steps: int, extents: Box) -> None:
         self._types, self._steps, self._extents = types, steps, extents
-        self._domains: Box = {}
+        self._start = _State({}, [], {})
         self._settled: deque[tuple[int, _State]] = deque(maxlen=_REMEMBERED)
         self._solved: dict[tuple[object, ...], Demand | None] = {}
         self._found: Box = {}
         self._goals = self._effort = self._tries = self._guesses = 0
 
-    def _declare(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name not in self._domains:
-                if name not in self._extents:
-                    self._extents[name] = (*extent(name, self._types[name]), 0)
-                self._domains[name] = self._extents[name]
-
     def check(self, goals: Sequence[Goal], chosen: int, names: Iterable[str]) -> int | None:
         """Those of the chosen goals that are enough to conflict, or None if all can hold."""
-        self._declare(names)
-        for goal in goals[self._goals :]:
-            self._declare(goal.variables)
+        for name in (*names, *[name for goal in goals[self._goals :] for name in goal.variables]):
+            if name not in self._start.box:
+                self._declare(name)
         self._goals = len(goals)
-        done, state = 0, _State({}, [], {})
-        for earlier, reached in self._settled:  # go on from the most that was evaluated before
-            if not earlier & ~chosen and earlier.bit_count() > done.bit_count():
-                done, state = earlier, reached
-        state = _State(self._domains | state.box, state.choices.copy(), state.relations.copy())
-        self._effort = min(self._steps, _EFFORT + 8 * chosen.bit_count())
-        self._tries = self._guesses = 0
-        box, rest = state.box, chosen & ~done
+        done, start = 0, self._start
+        for earlier, reached in self._settled:  # go on from what was evaluated before
+            if earlier & chosen == earlier:
+                done, start = earlier, reached
+                break
+        state = start.copy()
+        box, choices, rest = state.box, state.choices, chosen & ~done
         while rest:
             bit = rest & -rest
             rest ^= bit
@@ -87,25 +82,51 @@ class Forward:
             for relation in goal.relations:
                 if relation.name not in box:
                     box[relation.name], state.relations[relation.name] = (0, 1, 0), relation
-            if (blamed := _impose(goal.demand, bit, box, state.choices)) is not None:
+            if not goal.demand[0] and len(goal.demand[1]) == 1:  # as a rule is
+                choices.append((goal.demand[1][0], bit))
+            elif (blamed := _impose(goal.demand, bit, box, choices)) is not None:
                 return blamed
+        self._effort = min(self._steps, _EFFORT + 8 * len(choices))
+        self._tries = self._guesses = 0
         if (blamed := self._settle(state)) is not None:
             return blamed
-        self._settled.append((chosen, state))
+        if chosen != done:
+            self._settled.appendleft((chosen, state))
+        if len(state.choices) > 1:  # the first option of each often fits, and is found in one pass
+            trial = state.copy()
+            if self._settle(trial, hasty=True) is None and self._search(trial) is None:
+                return None
         return self._search(state)
 
     def values(self, names: Iterable[str]) -> dict[str, Value]:
         """After a check that found no conflict."""
-        case: dict[str, Value] = {}
-        for name in names:
-            type_, (least, most, _) = self._types[name], self._found[name]
-            value = value_within(least, most, type_)
-            plain = type_.kind in ("bool", "enum")
-            case[name] = value if plain else from_magnitude(value, type_.kind)
-        return case
+        return {name: self._value(name, self._found) for name in names}
 
-    def _settle(self, state: _State) -> int | None:
-        """Draw every conclusion that leaves no choice."""
+    def forced(self, chosen: int, name: str) -> Value | None:
+        """The variable's one value, if evaluating some of these goals has already shown it."""
+        for earlier, state in self._settled:
+            if (
+                earlier & chosen == earlier
+                and (found := state.box.get(name))
+                and found[0] == found[1]
+            ):
+                return self._value(name, state.box)
+        return None
+
+    def _value(self, name: str, box: Box) -> Value:
+        type_, (least, most, _) = self._types[name], box[name]
+        value = value_within(least, most, type_)
+        return value if type_.kind in ("bool", "enum") else from_magnitude(value, type_.kind)
+
+    def _declare(self, name: str) -> None:
+        if name not in self._extents:
+            self._extents[name] = (*extent(name, self._types[name]), 0)
+        self._start.box[name] = self._extents[name]
+        for _, state in self._settled:
+            state.box[name] = self._extents[name]
+
+    def _settle(self, state: _State, hasty: bool = False) -> int | None:
+        """Draw every conclusion that leaves no choice. If `hasty`, a conflict proves nothing."""
         box, moved = state.box, True
         while moved:
             pending, state.choices, moved = state.choices, [], False
@@ -114,7 +135,7 @@ class Forward:
                 if left is None:
                     continue
                 why |= because
-                if len(left) > 1:
+                if len(left) > 1 and not hasty:
                     state.choices.append((left, why))
                 elif not left:
                     return why
@@ -166,7 +187,7 @@ class Forward:
             self._tries += 1
             if self._tries > _MOST_TRIES:
                 raise LeftOpen
-            trial = _State(state.box.copy(), state.choices[1:], state.relations.copy())
+            trial = state.copy(skipped=1)
             found = _impose(option, why, trial.box, trial.choices)
             if found is None and (found := self._settle(trial)) is None:
                 found = self._search(trial)

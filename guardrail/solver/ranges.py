@@ -19,6 +19,8 @@ from guardrail.logic.tree import (
     OPPOSITE,
     Bool,
     Formula,
+    Label,
+    Number,
     Op,
     Var,
     variables_in,
@@ -50,7 +52,7 @@ class Relation:
     variables: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Goal:
     formula: Formula
     variables: list[str]
@@ -112,10 +114,12 @@ class _Reader:
 
     def _comparison(self, formula: Op, truth: bool) -> Demand:
         left, right = formula.args
-        plain = isinstance(left, Var) and not isinstance(right, Var | Op)
-        names = [left.name] if plain and isinstance(left, Var) else variables_in(formula)
-        for name in names:
-            self.variables[name] = None
+        if isinstance(left, Var) and isinstance(right, (Number, Label)):  # most are like this
+            self.variables[left.name] = None
+            op = formula.op if truth else OPPOSITE[formula.op]
+            return compared(left.name, self._types[left.name], op, right.value)
+        names = variables_in(formula)
+        self.variables |= dict.fromkeys(names)
         if len(names) < 2 and (found := solved(formula, truth, {}, names, self._types)):
             return found
         if formula.op in ("!=", ">", ">="):  # so that it and its denial share a name
@@ -193,20 +197,23 @@ def compared(name: str, type_: Type, op: str, limit: Any) -> Demand:
     if type_.kind in ("bool", "enum"):
         values = listed(type_)
         limit = values.index(limit) if limit in values else -1
-    elif limit.numerator.bit_length() + limit.denominator.bit_length() > _MOST_BITS:
-        raise LeftOpen
-    if type_.kind == "datetime":
+    elif type_.kind == "datetime":
         limit *= SECONDS_PER_HOUR
-    if limit.denominator == 1:
-        limit = limit.numerator  # far quicker to compare than a Fraction
+    numerator, denominator = limit.as_integer_ratio()
+    if numerator.bit_length() + denominator.bit_length() > _MOST_BITS:
+        raise LeftOpen
+    if denominator == 1:
+        limit = numerator  # far quicker to compare than a Fraction
     low: Point
     high: Point
+    bottom: Point
+    top: Point
     if type_.kind == "real":
         low, high = (limit, 0), (limit, 0)
         below, above, bottom, top = (limit, -1), (limit, 1), (-math.inf, 0), (math.inf, 0)
     else:
         low, high = math.ceil(limit), math.floor(limit)
-        below, above, bottom, top = low - 1, high + 1, -math.inf, math.inf  # type: ignore[assignment]
+        below, above, bottom, top = low - 1, high + 1, -math.inf, math.inf
     if op == "==":
         return (((name, low, high),), ()) if low == high else NEVER
     if op == "!=":

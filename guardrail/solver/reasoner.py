@@ -52,7 +52,6 @@ class Reasoner:
         """Name every variable that the questions will mention."""
         part = self.slice(names)
         with self.solver.session() as session:
-            session.include(part.goals)
             yield Inquiry(self.theory, part, session)
 
 
@@ -61,11 +60,11 @@ class Inquiry:
 
     def __init__(self, theory: Theory, part: Slice, session: Session) -> None:
         self.theory, self.slice, self.session = theory, part, session
-        self.rules = list(part.constraints.values())
+        self.rules, self._rules = list(part.constraints.values()), session.include(part.goals)
         self.inputs = [name for name in part.variables if name not in theory.outcomes]
 
     def possible(self, *formulas: Formula) -> bool:
-        return self.session.possible([*formulas, *self.rules])
+        return self.session.possible(formulas, self._rules)
 
     def example(self, formulas: Sequence[Formula], names: Iterable[str]) -> dict[str, Value] | None:
         """Inputs come first, since the outcomes follow from them."""

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 from queue import Empty, LifoQueue
 from typing import TYPE_CHECKING
@@ -61,6 +62,7 @@ class Solver:
     ) -> None:
         self.types, self.budget, self.forward = types, budget or Budget(), forward
         self.extents: Box = {}
+        self.domain = cache(lambda name: types[name].domain(name))
         self._idle: LifoQueue[Engine] = LifoQueue()
 
     def goal(self, formula: Formula) -> Goal:
@@ -119,21 +121,23 @@ class Session:
         if self._engine:
             self._solver.give_back(self._engine, in_doubt=error is not None)
 
-    def include(self, goals: Iterable[Goal]) -> None:
-        """Formulas that many sessions ask about, so that each need not read them again."""
-        for goal in goals:
-            self._bits[id(goal.formula)] = 1 << len(self._goals)
-            self._goals.append(goal)
+    def include(self, goals: Sequence[Goal]) -> int:
+        """Take formulas that were read once for many sessions. Gives their set."""
+        start = len(self._goals)
+        self._goals += goals
+        self._bits |= {id(goal.formula): 1 << index for index, goal in enumerate(goals, start)}
+        return (1 << len(self._goals)) - (1 << start)
 
-    def possible(self, formulas: Iterable[Formula]) -> bool:
-        return self._core(self._chosen(formulas)) is None
+    def possible(self, formulas: Iterable[Formula], included: int = 0) -> bool:
+        return self._core(self._chosen(formulas) | included) is None
 
     def conflict(self, fixed: Sequence[Formula], optional: Sequence[Formula]) -> list[int]:
         """Indexes of a minimal part of `optional` that cannot hold with `fixed`.
 
         All of them together must be impossible. Earlier ones are the first to be left out.
         """
-        kept, bits = self._chosen(fixed), [self._chosen([formula]) for formula in optional]
+        kept, _ = self._chosen(fixed), self._chosen(optional)
+        bits = [self._bits[id(formula)] for formula in optional]
         later = [*accumulate(reversed(bits), operator.or_, initial=0)]
         if (core := self._core(kept | later.pop())) is None:
             raise ValueError("these formulas do not conflict")
@@ -154,15 +158,17 @@ class Session:
         first one that the formulas compare it with.
         """
         names = list(dict.fromkeys(names))
-        chosen, pinned = list(formulas), pinned_by(formulas)
-        if not self.possible(chosen):
+        chosen, bits = list(formulas), self._chosen(formulas)
+        if self._core(bits) is not None:
             return None
+        pinned = pinned_by(formulas) if self._engine else {}  # `forced` knows these and more
         for name in names:
-            if name not in pinned:
-                chosen.append(equals(name, self._plainest(name, chosen)))
-        mentioned = (name for formula in chosen for name in self.variables(formula))
-        case = self.any_case(chosen, list(dict.fromkeys(mentioned))) or {}
-        domains = (self._types[name].domain(name) for name in case)
+            if name not in pinned and self._forward.forced(bits, name) is None:
+                chosen.append(equals(name, self._plainest(name, chosen, formulas)))
+                bits |= self._chosen(chosen[-1:])
+        mentioned = [name for formula in chosen for name in self._variables(formula)]
+        case = self.any_case(chosen, list(dict.fromkeys(mentioned + names))) or {}
+        domains = map(self._solver.domain, case)
         if not all(holds(formula, case) for formula in (*chosen, *domains)):
             raise UnavailableError("the evaluator does not confirm the solver's case")
         return {name: case[name] for name in names}
@@ -176,28 +182,33 @@ class Session:
 
     def only_value(self, formulas: Sequence[Formula], name: str) -> Value | None:
         """The variable's value, if the formulas leave it exactly one."""
+        chosen = self._chosen(formulas)
+        if (value := self._forward.forced(chosen, name)) is not None:
+            return value if self._core(chosen) is None else None
         if (case := self.any_case(formulas, [name])) is None:
             return None
         return None if self.possible([*formulas, negate(equals(name, case[name]))]) else case[name]
 
-    def variables(self, formula: Formula) -> list[str]:
-        return self._goals[self._chosen([formula]).bit_length() - 1].variables
+    def _variables(self, formula: Formula) -> list[str]:
+        return self._goals[self._bits[id(formula)].bit_length() - 1].variables
 
     def _chosen(self, formulas: Iterable[Formula]) -> int:
         chosen, bits = 0, self._bits
         for formula in formulas:
-            if id(formula) not in bits:
-                self.include([self._solver.goal(formula)])
-            chosen |= bits[id(formula)]
+            if not (bit := bits.get(id(formula))):
+                goal = self._solver.goal(formula)
+                bit = bits[id(formula)] = 1 << len(self._goals)
+                self._goals.append(goal)
+            chosen |= bit
         return chosen
 
     def _core(self, chosen: int) -> int | None:
         """Some of the formulas that cannot all hold, or None if all of them can."""
         for known in self._possible:
-            if not chosen & ~known:
+            if chosen & known == chosen:
                 return None
         for core in self._cores:
-            if not core & ~chosen:
+            if core & chosen == core:
                 return core
         return None if self._check(chosen) else self._cores[-1]
 
@@ -234,15 +245,17 @@ class Session:
         core = engine.core()
         return sum(1 << index for index in indexes if self._switches[index].id in core)
 
-    def _plainest(self, name: str, formulas: Sequence[Formula]) -> Value:
+    def _plainest(self, name: str, formulas: Sequence[Formula], asked: Sequence[Formula]) -> Value:
         type_ = self._types[name]
         if type_.kind in ("bool", "enum"):
             choices: Sequence[Value] = type_.values or (False, True)
             fitting = (v for v in choices[:-1] if self.possible([*formulas, equals(name, v)]))
             return next(fitting, choices[-1])
+        anchor = self._anchor(name, asked)
+        if self.possible([*formulas, equals(name, anchor)]):
+            return anchor
         if (value := self.only_value(formulas, name)) is not None:
             return value
-        anchor = self._anchor(name, formulas)
         for step in (1, Fraction(1, 100)) if type_.kind in ("real", "datetime") else (1,):
             if (value := self._nearest(name, formulas, anchor, step)) is not None:
                 return value
@@ -251,7 +264,7 @@ class Session:
     def _anchor(self, name: str, formulas: Sequence[Formula]) -> Value:
         kind = self._types[name].kind
         nodes = (
-            n for formula in formulas if name in self.variables(formula) for n in walk(formula)
+            n for formula in formulas if name in self._variables(formula) for n in walk(formula)
         )
         for subject, _, limit in filter(None, map(as_comparison, nodes)):
             if subject == name and not isinstance(limit, Bool | Label):
@@ -274,9 +287,9 @@ class Session:
         def within(steps: int) -> bool:
             return self.possible([*formulas, beside(">=", -steps), beside("<=", steps)])
 
-        short, enough = -1, 0
+        short, enough = 0, 1
         while not within(enough):
-            short, enough = enough, max(1, enough * 4)
+            short, enough = enough, enough * 4
         while enough - short > 1:
             middle = (short + enough) // 2
             short, enough = (short, middle) if within(middle) else (middle, enough)

@@ -39,14 +39,14 @@ from guardrail.solver.session import Solver
 
 _LARGEST_PROOF = 5_000  # candidate values times rules; past it, the rules stay in
 _LARGEST_CONTEXT = 200
-_SLICES_KEPT = 1_024
+_PARTS_KEPT = 1_000_000  # in cached slices, were each the whole policy
 
 
 @dataclass(frozen=True)
 class Slice:
     constraints: dict[Constraint, Formula]  # each with the conclusions of it that matter
     variables: list[str]
-    goals: list[Goal]  # the constraints, as a session takes them
+    goals: list[Goal]  # the constraints for a session, each after those that it reads
 
 
 class Slicer:
@@ -62,7 +62,7 @@ class Slicer:
         self._always = [] if self._possible(formulas(kept), unknown=False) else kept
         self._brought = cache(self._parts_of)
         self._goal = cache(lambda *parts: solver.goal(all_of(formulas(parts))))
-        self.about = lru_cache(_SLICES_KEPT)(self._about)
+        self.about = lru_cache(_PARTS_KEPT // max(1_000, len(self._graph.parts)))(self._about)
 
     def _about(self, names: frozenset[str]) -> Slice:
         parts = set(self._always)
@@ -77,8 +77,10 @@ class Slicer:
         grouped: dict[Constraint, list[Part]] = defaultdict(list)
         for part in sorted(parts, key=self._graph.position.__getitem__):
             grouped[part.constraint].append(part)
-        goals = [self._goal(*each) for each in grouped.values()]
-        constraints = {c: goal.formula for c, goal in zip(grouped, goals, strict=True)}
+        constraints = {c: self._goal(*each).formula for c, each in grouped.items()}
+        rank, owner = self._graph.rank, self._graph.owner
+        in_order = sorted(grouped.values(), key=lambda each: rank.get(owner.get(each[0], ""), -1))
+        goals = [self._goal(*each) for each in in_order]
         return Slice(constraints, sorted(found, key=self._order.__getitem__), goals)
 
     def _parts_of(self, name: str) -> list[Part]:

@@ -19,7 +19,9 @@ from guardrail.verdicts.premises import formulas
 
 
 def decide(reasoner: Reasoner, readings: Sequence[Reading], facts: Sequence[Premise]) -> Ruling:
-    readings = list(dict.fromkeys(readings)) or [Reading()]
+    if len(readings) < 2:
+        return decide_reading(reasoner, readings[0] if readings else Reading(), facts)
+    readings = list(dict.fromkeys(readings))
     rulings = [decide_reading(reasoner, reading, facts) for reading in readings]
     verdicts = {ruling.verdict for ruling in rulings}
     warnings = list(dict.fromkeys(warning for ruling in rulings for warning in ruling.warnings))

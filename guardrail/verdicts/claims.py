@@ -12,48 +12,52 @@ from guardrail.readings import Claim, Premise
 from guardrail.results import Finding, Verdict
 from guardrail.solver.reasoner import Inquiry, Undetermined
 from guardrail.verdicts.corrections import correction
-from guardrail.verdicts.findings import Grounds, Hearing
+from guardrail.verdicts.framed_claim import FramedClaim, Grounds
 from guardrail.verdicts.premises import apart_from, formulas, yielding
 
 
-def hear(
+def frame(
     inquiry: Inquiry, claim: Claim, premises: Sequence[Premise], kept: list[Premise]
-) -> Hearing:
-    """A hearing on the kept premises. An assumption gives way to what the claim supposes."""
+) -> FramedClaim:
+    """The claim under the kept premises. An assumption gives way to what the claim supposes."""
     if claim.when is not None:
         stated = [premise for premise in kept if premise.origin != "assumed"]
         assumed = [premise for premise in kept if premise.origin == "assumed"]
         kept = yielding(inquiry, assumed, [claim.when, *formulas(stated)]) + stated
-    return Hearing(inquiry, claim, kept, [premise for premise in premises if premise not in kept])
+    return FramedClaim(
+        inquiry, claim, kept, [premise for premise in premises if premise not in kept]
+    )
 
 
-def hear_statement(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> Hearing:
+def frame_statement(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> FramedClaim:
+    if claim.when is None:
+        return FramedClaim(inquiry, claim, premises)
     supposed = inquiry.theory.upstream(variables_in(claim.when))
-    return hear(inquiry, claim, premises, apart_from(premises, supposed))
+    return frame(inquiry, claim, premises, apart_from(premises, supposed))
 
 
-def vacuous(hearing: Hearing) -> Finding | None:
+def vacuous(framed: FramedClaim) -> Finding | None:
     """Anything follows from a condition that cannot hold, so that must not be VALID."""
-    if not hearing.supposed or hearing.inquiry.possible(*hearing.given):
+    if not framed.supposed or framed.inquiry.possible(*framed.given):
         return None
     explanation = "The condition that this supposes can never hold."
-    return hearing.impossible("impossible_condition", explanation, hearing.supposed)
+    return framed.impossible("impossible_condition", explanation, framed.supposed)
 
 
 def decide_statement(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> Finding:
-    hearing = hear_statement(inquiry, claim, premises)
-    return _settled(hearing) or hearing.undecided()
+    framed = frame_statement(inquiry, claim, premises)
+    return _settled(framed) or framed.undecided()
 
 
 def decide_universal(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> Finding:
-    hearing = hear(inquiry, claim, premises, [])
-    if finding := _settled(hearing):
+    framed = frame(inquiry, claim, premises, [])
+    if finding := _settled(framed):
         return finding
     with suppress(Undetermined):
-        against = inquiry.witness(hearing.given, negate(claim.then), claim.then, inquiry.inputs)
-        if against is not None and (finding := hearing.invalid(against)).rules:
+        against = inquiry.witness(framed.given, framed.denial, claim.then, inquiry.inputs)
+        if against is not None and (finding := framed.invalid(against)).rules:
             return finding
-    return hearing.undecided()
+    return framed.undecided()
 
 
 def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) -> Finding:
@@ -68,25 +72,25 @@ def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) ->
         for premise in premises
         if premise not in apart_from([premise], variables_in(claim.then))
     ]
-    hearing = Hearing(inquiry, claim, [*others, *own])
-    if inquiry.possible(*hearing.given):
+    framed = FramedClaim(inquiry, claim, [*others, *own])
+    if inquiry.possible(*framed.given):
         # A fact may be a range, as with "about a year", and all of it has to be enough.
         names = variables_in(claim.then)
         try:
-            short = inquiry.witness(formulas(hearing.premises), TRUE, claim.when, names)
+            short = inquiry.witness(formulas(framed.premises), TRUE, claim.when, names)
         except Undetermined:
             short = []
         if short is not None:
             explanation = "What the customer said is too inexact to tell."
-            return hearing.finding(
+            return framed.finding(
                 Verdict.SATISFIABLE, "missing_facts", explanation, Grounds([], own, [])
             )
         explanation = "The policy holds nothing against this."
-        return hearing.finding(Verdict.VALID, "follows", explanation, Grounds([], own, []))
-    grounds = hearing.grounds([claim.when])
-    case = hearing.case(formulas(premises), [*grounds.variables, *variables_in(claim.when)])
+        return framed.finding(Verdict.VALID, "follows", explanation, Grounds([], own, []))
+    grounds = framed.grounds([claim.when])
+    case = framed.case(formulas(premises), [*grounds.variables, *variables_in(claim.when)])
     instead = correction(inquiry, formulas(premises), claim.when)
-    return hearing.finding(
+    return framed.finding(
         Verdict.INVALID,
         "contradicts_policy",
         "The policy says otherwise.",
@@ -96,13 +100,13 @@ def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) ->
     )
 
 
-def _settled(hearing: Hearing) -> Finding | None:
-    if finding := vacuous(hearing):
+def _settled(framed: FramedClaim) -> Finding | None:
+    if finding := vacuous(framed):
         return finding
-    if not hearing.inquiry.possible(*hearing.given, negate(hearing.claim.then)):
-        return hearing.valid()
-    if not hearing.inquiry.possible(*hearing.given, hearing.claim.then):
-        return hearing.invalid()
+    if not framed.inquiry.possible(*framed.given, framed.denial):
+        return framed.valid()
+    if not framed.inquiry.possible(*framed.given, framed.claim.then):
+        return framed.invalid()
     return None
 
 
@@ -116,25 +120,25 @@ def decide_together(
             groups[claim.when].append(index)
     findings = list(findings)
     for group in (group for group in groups.values() if len(group) > 1):
-        hearings = [hear_statement(inquiry, claims[index], premises) for index in group]
-        given, thens = hearings[0].given, [hearing.claim.then for hearing in hearings]
+        framings = [frame_statement(inquiry, claims[index], premises) for index in group]
+        given, thens = framings[0].given, [framed.claim.then for framed in framings]
         if inquiry.possible(*given, *thens):
             continue
         clash = inquiry.session.conflict([*given, *inquiry.rules], thens)
         for position in clash:
-            rivals = [hearings[other].claim for other in clash if other != position]
-            findings[group[position]] = _clashing(hearings[position], rivals)
+            rivals = [framings[other].claim for other in clash if other != position]
+            findings[group[position]] = _clashing(framings[position], rivals)
     return findings
 
 
-def _clashing(hearing: Hearing, rivals: Sequence[Claim]) -> Finding:
-    then, others = hearing.claim.then, all_of(rival.then for rival in rivals)
-    grounds = hearing.grounds([*hearing.supposed, others, then])
-    shown = [*grounds.variables, *variables_in(hearing.claim.when, others, then)]
-    case = hearing.case([*hearing.given, others, negate(then)], shown)
+def _clashing(framed: FramedClaim, rivals: Sequence[Claim]) -> Finding:
+    then, others = framed.claim.then, all_of(rival.then for rival in rivals)
+    grounds = framed.grounds([*framed.supposed, others, then])
+    shown = [*grounds.variables, *variables_in(framed.claim.when, others, then)]
+    case = framed.case([*framed.given, others, negate(then)], shown)
     quotes = " and ".join(f'"{rival.quote}"' for rival in rivals)
-    say = hearing.inquiry.theory.policy.variables.english.say
-    return hearing.finding(
+    say = framed.inquiry.theory.policy.variables.english.say
+    return framed.finding(
         Verdict.INVALID,
         "claims_conflict",
         f"This cannot be true together with {quotes}.",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from guardrail.citations import list_claim
 from guardrail.logic.tree import variables_in
@@ -17,7 +17,7 @@ from guardrail.verdicts.claims import (
     decide_together,
     decide_universal,
 )
-from guardrail.verdicts.findings import REPEATS, Hearing
+from guardrail.verdicts.framed_claim import REPEATS, FramedClaim
 from guardrail.verdicts.limits import decide_limit, out_of_reach
 from guardrail.verdicts.premises import formulas, stated, with_assumptions
 
@@ -43,7 +43,8 @@ class Ruling:
 def decide_reading(reasoner: Reasoner, reading: Reading, facts: Sequence[Premise]) -> Ruling:
     """Each case is decided on its own premises and the shared ones, and on its own facts alone."""
     rulings = [_decide_case(reasoner, reading, facts, about) for about in reading.cases]
-    premises = list(dict.fromkeys(premise for ruling in rulings for premise in ruling.premises))
+    premises = [premise for ruling in rulings for premise in ruling.premises]
+    premises = list(dict.fromkeys(premises)) if rulings[1:] else premises
     findings = [finding for ruling in rulings for finding in ruling.findings]
     if all(finding.reason == REPEATS for finding in findings):
         findings = [f.model_copy(update={"verdict": Verdict.NO_TRANSLATIONS}) for f in findings]
@@ -57,15 +58,15 @@ def decide_reading(reasoner: Reasoner, reading: Reading, facts: Sequence[Premise
         for premise in finding.set_aside
         if premise.origin in trusted
     ]
-    return Ruling(premises, findings or [_no_claim(reading)], warnings)
+    return Ruling(premises, findings or [_no_claim(reading)], list(dict.fromkeys(warnings)))
 
 
 def _decide_case(
     reasoner: Reasoner, reading: Reading, facts: Sequence[Premise], about: str | None
 ) -> Ruling:
-    own = tuple(premise for premise in reading.premises if premise.about in (None, about))
+    own = [premise for premise in reading.premises if premise.about in (None, about)]
     trusted = [fact for fact in facts if fact.about == about]
-    said = stated(replace(reading, premises=own), trusted, reasoner.theory.policy.variables)
+    said = stated(own, reading.doubts, trusted, reasoner.theory.policy.variables)
     premises, findings = said.premises, []
     if claims := [claim for claim in reading.claims if claim.about == about]:
         claimed = [part for claim in claims for part in (claim.when, claim.then)]
@@ -85,8 +86,8 @@ def _decide_claims(
 ) -> list[Finding]:
     if not inquiry.possible(*formulas(premises)):
         explanation = "The facts of the case cannot all be true under the policy."
-        hearings = (Hearing(inquiry, claim, premises) for claim in claims)
-        return [hearing.impossible("impossible_premises", explanation, []) for hearing in hearings]
+        framings = (FramedClaim(inquiry, claim, premises) for claim in claims)
+        return [framed.impossible("impossible_premises", explanation, []) for framed in framings]
     findings = []
     for claim in claims:
         if claim.kind == "limit":
@@ -96,7 +97,7 @@ def _decide_claims(
         if finding.verdict is Verdict.VALID:
             finding = out_of_reach(inquiry, claim, claims, premises) or finding
         findings.append(finding)
-    return decide_together(inquiry, claims, premises, findings)
+    return decide_together(inquiry, claims, premises, findings) if claims[1:] else findings
 
 
 def _too_complex(reasoner: Reasoner, claim: Claim, error: OutOfBudget) -> Finding:

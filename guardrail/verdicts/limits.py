@@ -30,9 +30,9 @@ from guardrail.policy.theory import Theory
 from guardrail.readings import Claim, Premise
 from guardrail.results import Finding, Verdict, worst
 from guardrail.solver.reasoner import Inquiry, Undetermined
-from guardrail.verdicts.claims import decide_statement, hear, vacuous
+from guardrail.verdicts.claims import decide_statement, frame, vacuous
 from guardrail.verdicts.corrections import correction, policy_bound
-from guardrail.verdicts.findings import REPEATS, Grounds, Hearing
+from guardrail.verdicts.framed_claim import REPEATS, FramedClaim, Grounds
 from guardrail.verdicts.premises import apart_from, formulas, yielding
 
 # The least step inside a strict bound. "Under $75" admits $74.999, which "$74.99 at most" refuses.
@@ -72,7 +72,7 @@ def _decide(
         return decide_statement(inquiry, claim, premises)
     if (bound := _bound(inquiry, claim.then)) is None:
         explanation = "This states a limit, but not as one variable against one value."
-        return Hearing(inquiry, claim, premises).finding(
+        return FramedClaim(inquiry, claim, premises).finding(
             Verdict.TRANSLATION_AMBIGUOUS, "unclear", explanation, Grounds([], [], [])
         )
     theory, goal = inquiry.theory, variables_in(claim.when)
@@ -82,20 +82,20 @@ def _decide(
         kept = kept if claim.when is None else yielding(inquiry, kept, [claim.when])
     else:
         kept = apart_from(premises, theory.upstream(goal))
-    hearing = hear(inquiry, claim, premises, kept)
-    if finding := vacuous(hearing):
+    framed = frame(inquiry, claim, premises, kept)
+    if finding := vacuous(framed):
         return finding
-    if not inquiry.possible(*hearing.given, negate(claim.then)):
-        tight = inquiry.possible(*hearing.given, equals(bound.name, bound.edge))
+    if not inquiry.possible(*framed.given, framed.denial):
+        tight = inquiry.possible(*framed.given, equals(bound.name, bound.edge))
         if not tight:
-            return _too_loose(hearing, bound)
-        return _in_doubt(hearing, bound, doubts) or hearing.valid()
-    if not inquiry.possible(*hearing.given, claim.then):
-        return hearing.invalid()
+            return _too_loose(framed, bound)
+        return _in_doubt(framed, bound, doubts) or framed.valid()
+    if not inquiry.possible(*framed.given, claim.then):
+        return framed.invalid()
     with suppress(Undetermined):
-        if finding := _too_strict(hearing, bound, required):
+        if finding := _too_strict(framed, bound, required):
             return finding
-    return hearing.undecided()
+    return framed.undecided()
 
 
 def _is_required(theory: Theory, name: str, claim: Claim) -> bool:
@@ -107,9 +107,9 @@ def out_of_reach(
     inquiry: Inquiry, claim: Claim, answer: Sequence[Claim], premises: Sequence[Premise]
 ) -> Finding | None:
     """A true requirement misleads someone whom nothing can help, unless the answer says so."""
-    theory, goal, names = inquiry.theory, claim.when, variables_in(claim.then)
-    if claim.kind != "limit" or goal is None:
+    if claim.kind != "limit" or (goal := claim.when) is None:
         return None
+    theory, names = inquiry.theory, variables_in(claim.then)
     if not any(_is_required(theory, name, claim) for name in names):
         return None
     stated = [premise for premise in premises if premise.origin != "assumed"]
@@ -119,14 +119,14 @@ def out_of_reach(
         return None
     if not inquiry.session.possible([goal, *formulas(kept), *said]):
         return None
-    hearing = Hearing(inquiry, claim, kept)
-    grounds = hearing.grounds([goal])
-    return hearing.finding(
+    framed = FramedClaim(inquiry, claim, kept)
+    grounds = framed.grounds([goal])
+    return framed.finding(
         Verdict.SATISFIABLE,
         "out_of_reach",
         "This is the policy's limit in general, but meeting it would not help in this case.",
         grounds,
-        hearing.case(formulas(kept), [*grounds.variables, *variables_in(goal)]),
+        framed.case(formulas(kept), [*grounds.variables, *variables_in(goal)]),
         correction=correction(inquiry, formulas(kept), goal),
     )
 
@@ -147,67 +147,67 @@ def _bound(inquiry: Inquiry, formula: Formula) -> _Bound | None:
         return None
 
 
-def _in_doubt(hearing: Hearing, bound: _Bound, doubts: Set[str]) -> Finding | None:
+def _in_doubt(framed: FramedClaim, bound: _Bound, doubts: Set[str]) -> Finding | None:
     """The loosest limit is not this customer's, if what they said unread may mean a tighter one."""
-    inquiry, claim = hearing.inquiry, hearing.claim
+    inquiry, claim = framed.inquiry, framed.claim
     for name in sorted(doubts & inquiry.theory.upstream(variables_in(claim.when, claim.then))):
         declared = inquiry.theory.types[name]
         for value in (True, False) if declared.kind == "bool" else declared.values:
-            case = [*hearing.given, equals(name, value)]
+            case = [*framed.given, equals(name, value)]
             reaches = inquiry.possible(*case, equals(bound.name, bound.edge))
             if not reaches and inquiry.possible(*case):
                 said = inquiry.theory.policy.variables.english.say(equals(name, value))
                 explanation = f"The limit is tighter if {said}, which the user may have said."
-                return hearing.finding(
+                return framed.finding(
                     Verdict.TRANSLATION_AMBIGUOUS, "unclear", explanation, Grounds([], [], [])
                 )
     return None
 
 
-def _too_loose(hearing: Hearing, bound: _Bound) -> Finding:
-    grounds = hearing.grounds([*hearing.supposed, equals(bound.name, bound.edge)])
+def _too_loose(framed: FramedClaim, bound: _Bound) -> Finding:
+    grounds = framed.grounds([*framed.supposed, equals(bound.name, bound.edge)])
     case = {**pinned_by(formulas(grounds.premises)), bound.name: bound.edge}
-    refused = [*formulas(hearing.premises), equals(bound.name, bound.edge)]
-    if hearing.inquiry.possible(*refused):
-        case |= hearing.case(refused, variables_in(hearing.claim.when))
+    refused = [*formulas(framed.premises), equals(bound.name, bound.edge)]
+    if framed.inquiry.possible(*refused):
+        case |= framed.case(refused, variables_in(framed.claim.when))
     explanation = "The policy's limit is tighter: it refuses a value that this one admits."
-    instead = _own_limit(hearing, bound)
-    return hearing.finding(
+    instead = _own_limit(framed, bound)
+    return framed.finding(
         Verdict.INVALID, "wrong_limit", explanation, grounds, case, correction=instead
     )
 
 
-def _too_strict(hearing: Hearing, bound: _Bound, required: bool) -> Finding | None:
+def _too_strict(framed: FramedClaim, bound: _Bound, required: bool) -> Finding | None:
     """INVALID if the limit is the policy's in no case at all, and the policy goes past it."""
-    inquiry, when, beyond = hearing.inquiry, hearing.claim.when, negate(hearing.claim.then)
+    inquiry, when, beyond = framed.inquiry, framed.claim.when, framed.denial
     varied = inquiry.theory.upstream([bound.name]) if required else set()
     others = [name for name in inquiry.inputs if name not in varied]
-    if inquiry.witness(hearing.given, equals(bound.name, bound.edge), beyond, others) is not None:
+    if inquiry.witness(framed.given, equals(bound.name, bound.edge), beyond, others) is not None:
         return None
     witness = None
     if required and when is not None and not inquiry.theory.outcomes.isdisjoint(variables_in(when)):
         reached = Op("and", (when, beyond))
-        witness = inquiry.witness(formulas(hearing.premises), reached, negate(when), inquiry.inputs)
+        witness = inquiry.witness(formulas(framed.premises), reached, negate(when), inquiry.inputs)
     if witness is not None and when is not None:
-        grounds = hearing.grounds([negate(when)], witness)
-    elif own := policy_bound(inquiry, hearing.given, bound.name, bound.upper):
-        grounds = hearing.grounds([*hearing.supposed, negate(own)])
+        grounds = framed.grounds([negate(when)], witness)
+    elif own := policy_bound(inquiry, framed.given, bound.name, bound.upper):
+        grounds = framed.grounds([*framed.supposed, negate(own)])
     else:
         return None
     shown = [*grounds.variables, bound.name, *variables_in(when)]
-    case = hearing.case([beyond, *hearing.given, *(witness or [])], shown)
+    case = framed.case([beyond, *framed.given, *(witness or [])], shown)
     explanation = "This is not the policy's limit: the policy allows a value past it."
-    instead = _own_limit(hearing, bound)
-    return hearing.finding(
+    instead = _own_limit(framed, bound)
+    return framed.finding(
         Verdict.INVALID, "wrong_limit", explanation, grounds, case, correction=instead
     )
 
 
-def _own_limit(hearing: Hearing, bound: _Bound) -> str:
-    inquiry, claim = hearing.inquiry, hearing.claim
-    if inquiry.only_value(hearing.given, bound.name) is not None:
-        return correction(inquiry, hearing.given, equals(bound.name, bound.edge))
-    own = policy_bound(inquiry, hearing.given, bound.name, bound.upper)
+def _own_limit(framed: FramedClaim, bound: _Bound) -> str:
+    inquiry, claim = framed.inquiry, framed.claim
+    if inquiry.only_value(framed.given, bound.name) is not None:
+        return correction(inquiry, framed.given, equals(bound.name, bound.edge))
+    own = policy_bound(inquiry, framed.given, bound.name, bound.upper)
     if own is None:
         return "The policy sets no such limit."
     english = inquiry.theory.policy.variables.english

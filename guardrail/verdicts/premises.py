@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from guardrail.logic.evaluator import holds
 from guardrail.logic.tree import Formula, conjuncts, equals, pinned_by, variables_in
 from guardrail.policy.model import Vocabulary
-from guardrail.readings import Premise, Reading
+from guardrail.readings import Premise
 from guardrail.solver.reasoner import Inquiry
 
 
-@dataclass(frozen=True)
-class Stated:
+class Stated(NamedTuple):
     premises: list[Premise]
     doubts: set[str]
     warnings: list[str]
@@ -23,20 +23,27 @@ def formulas(premises: Iterable[Premise]) -> list[Formula]:
     return [premise.formula for premise in premises]
 
 
-def stated(reading: Reading, facts: Sequence[Premise], vocabulary: Vocabulary) -> Stated:
-    trusted = pinned_by(formulas(facts))
+def stated(
+    said: Sequence[Premise],
+    doubted: Iterable[str],
+    facts: Sequence[Premise],
+    vocabulary: Vocabulary,
+) -> Stated:
+    trusted = pinned_by(formulas(facts)) if said else {}
+    say = vocabulary.english.say
     kept: list[Premise] = []
-    doubts, warnings = set(reading.doubts), []
-    for whole in reading.premises:
+    doubts, warnings = set(doubted), []
+    for whole in said:
         for premise in (replace(whole, formula=part) for part in conjuncts(whole.formula)):
             names = variables_in(premise.formula)
-            said = vocabulary.english.say(premise.formula)
             if trusted.keys() & names:
                 if not holds(premise.formula, trusted):
-                    warnings.append(f"A trusted fact replaces the statement that {said}.")
+                    warnings.append(
+                        f"A trusted fact replaces the statement that {say(premise.formula)}."
+                    )
                     doubts.update(names)
             elif any(vocabulary[name].role != "given" for name in names):
-                warnings.append(f"The conversation cannot establish that {said}.")
+                warnings.append(f"The conversation cannot establish that {say(premise.formula)}.")
                 usual = {n: v for n in names if (v := vocabulary[n].assume) is not None}
                 if not holds(premise.formula, usual):
                     doubts.update(names)

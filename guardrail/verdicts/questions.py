@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from guardrail.logic.evaluator import holds
 from guardrail.logic.tree import Formula, Op, conjuncts, negate, pinned_by, variables_in
@@ -22,11 +23,21 @@ class Openings:
 def openings(inquiry: Inquiry, given: Sequence[Formula], claims: Sequence[Formula]) -> Openings:
     """Walk back from the claims through the rules that can still apply."""
     known = pinned_by(given)
-    constrained = {*variables_in(*given), *inquiry.theory.outcomes}
+    constrained, outcomes = set(variables_in(*given)), inquiry.theory.outcomes
+    truths: dict[int, bool | None] = {}  # by identity: an `otherwise` holds its rules' conditions
 
     def truth(formula: Formula) -> bool | None:
+        if id(formula) not in truths:
+            truths[id(formula)] = decide(formula)
+        return truths[id(formula)]
+
+    def decide(formula: Formula) -> bool | None:
+        if isinstance(formula, Op) and formula.op == "not":
+            return None if (inner := truth(formula.args[0])) is None else not inner
         value = holds(formula, known)
-        if value is not None or constrained.isdisjoint(variables_in(formula)):
+        if value is not None or not any(
+            name in constrained or name in outcomes for name in variables_in(formula)
+        ):
             return value
         if not inquiry.possible(*given, formula):
             return False
@@ -39,6 +50,7 @@ def openings(inquiry: Inquiry, given: Sequence[Formula], claims: Sequence[Formul
             return [name for arg in formula.args for name in open_in(arg)]
         return variables_in(formula)
 
+    is_open = cache(lambda name: inquiry.only_value(given, name) is None)
     variables: dict[str, None] = {}
     constraints: dict[Constraint, None] = {}
     pending = [name for claim in claims for name in open_in(claim)]
@@ -52,5 +64,5 @@ def openings(inquiry: Inquiry, given: Sequence[Formula], claims: Sequence[Formul
                 pending += open_in(constraint.condition)
                 for part in conjuncts(constraint.conclusion):
                     if name in (names := variables_in(part)):
-                        pending += (n for n in names if inquiry.only_value(given, n) is None)
+                        pending += (n for n in names if n not in variables and is_open(n))
     return Openings(list(variables), list(constraints))

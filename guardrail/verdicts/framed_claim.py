@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from guardrail.citations import cite, list_claim, list_premise
 from guardrail.logic.tree import Case, Formula, negate, pinned_by, variables_in
@@ -22,8 +20,7 @@ REPEATS = "repeats_premise"
 _MOST_OPEN_RULES = 8
 
 
-@dataclass(frozen=True)
-class Grounds:
+class Grounds(NamedTuple):
     constraints: list[Constraint]
     premises: list[Premise]
     inputs: list[Formula]  # those of a witness's values that the proof needs
@@ -34,20 +31,23 @@ class Grounds:
         return variables_in(*formulas(self.premises), *self.inputs) + decided
 
 
-@dataclass(frozen=True)
-class Hearing:
-    inquiry: Inquiry
-    claim: Claim
-    premises: Sequence[Premise]
-    set_aside: Sequence[Premise] = ()
-
-    @cached_property
-    def supposed(self) -> list[Formula]:
-        return [] if self.claim.when is None else [self.claim.when]
-
-    @cached_property
-    def given(self) -> list[Formula]:
-        return [*self.supposed, *formulas(self.premises)]
+class FramedClaim:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        claim: Claim,
+        premises: Sequence[Premise],
+        set_aside: Sequence[Premise] = (),
+    ) -> None:
+        self.inquiry, self.claim, self.premises, self.set_aside = (
+            inquiry,
+            claim,
+            premises,
+            set_aside,
+        )
+        self.supposed = [] if claim.when is None else [claim.when]
+        self.given = [*self.supposed, *formulas(premises)]
+        self.denial = negate(claim.then)  # one object, so that the session knows it again
 
     def grounds(self, impossible: Sequence[Formula], inputs: Sequence[Formula] = ()) -> Grounds:
         """Why `impossible` cannot hold, given the premises and these further inputs."""
@@ -66,7 +66,7 @@ class Hearing:
         return self.finding(Verdict.IMPOSSIBLE, reason, explanation, grounds)
 
     def valid(self) -> Finding:
-        grounds = self.grounds([*self.supposed, negate(self.claim.then)])
+        grounds = self.grounds([*self.supposed, self.denial])
         if not grounds.constraints:
             explanation = "This only repeats what was already known."
             return self.finding(Verdict.VALID, REPEATS, explanation, grounds)
@@ -77,7 +77,7 @@ class Hearing:
         then = self.claim.then
         grounds = self.grounds([*self.supposed, then], witness)
         shown = [*grounds.variables, *variables_in(self.claim.when, then)]
-        case = self.case([*self.given, *witness, negate(then)], shown)
+        case = self.case([*self.given, *witness, self.denial], shown)
         reason, explanation = "contradicts_policy", "The policy says otherwise."
         if not grounds.constraints:
             reason, explanation = "contradicts_premise", "This contradicts the facts of the case."
@@ -114,7 +114,7 @@ class Hearing:
             reason,
             explanation,
             Grounds(rules, relied, []),
-            self.case([*self.given, negate(then)], shown),
+            self.case([*self.given, self.denial], shown),
             example=_as_json(self.case([*self.given, then], shown)),
             questions=questions,
         )
@@ -135,7 +135,8 @@ class Hearing:
         **evidence: Any,
     ) -> Finding:
         vocabulary = self.inquiry.theory.policy.variables
-        relevant = self.inquiry.theory.upstream(variables_in(self.claim.when, self.claim.then))
+        claimed = variables_in(self.claim.when, self.claim.then) if self.set_aside else []
+        relevant = self.inquiry.theory.upstream(claimed)
         aside = [p for p in self.set_aside if not relevant.isdisjoint(variables_in(p.formula))]
         return Finding(
             verdict=verdict,
@@ -151,8 +152,9 @@ class Hearing:
             **evidence,
         )
 
-    def _cited(self, constraints: Iterable[Constraint], case: Case) -> list[CitedRule]:
-        known = {**pinned_by(self.given), **case}
+    def _cited(self, constraints: Sequence[Constraint], case: Case) -> list[CitedRule]:
+        defaults = any(constraint.kind == "otherwise" for constraint in constraints)
+        known = {**pinned_by(self.given), **case} if defaults else {}
         return [cite(self.inquiry.theory, constraint, known) for constraint in constraints]
 
 
