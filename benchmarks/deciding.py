@@ -1,13 +1,17 @@
 """Deciding a claim, evidence included, against a fresh Z3 solver for each query.
 
-    python -m benchmarks.deciding
+    python -m benchmarks.deciding [COMMIT]
 
 The baseline builds its terms once, and makes each query on a new solver that holds the whole
 policy. It is timed twice: to the bare verdict, and on to a minimal set of rules for a proof.
+With a commit, loading 10,000 rules and checking one claim is also timed against that version.
+All times are CPU time.
 """
 
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,6 +25,16 @@ from guardrail.logic.tree import all_of, equals
 from guardrail.policy.facts import read_facts
 from guardrail.policy.loading import load_policy
 from guardrail.policy.theory import Theory
+
+ROOT = Path(__file__).parents[1]
+FIRST_CHECK = """
+import sys, time
+from guardrail import Guard
+start = time.process_time()
+facts = {"grade": "senior", "service": 20, "cost_7": 400, "urgent_7": False}
+Guard(sys.argv[1], draft=True).check(claim="paid_7 == cost_7", facts=facts).model_dump_json()
+print(time.process_time() - start)
+"""
 
 
 def question(chance, topics, about=1):
@@ -88,6 +102,19 @@ def timed(guard, facts, claim):
     return result.verdict, time.process_time() - start
 
 
+def against(commit, repeats=3):
+    with tempfile.TemporaryDirectory() as earlier, tempfile.TemporaryDirectory() as policy:
+        archive = subprocess.check_output(["git", "archive", commit, "guardrail"], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
+        command = [sys.executable, "-c", FIRST_CHECK, write_generated(Path(policy), 10_000)]
+        runs = [
+            [float(subprocess.check_output(command, cwd=code)) for code in (ROOT, earlier)]
+            for _ in range(repeats)
+        ]
+    now, then = map(statistics.median, zip(*runs, strict=True))
+    print(f"load and first check: {now:.1f} s, {now / then:.2f} of the {then:.1f} s at {commit}")
+
+
 def main():
     print("rules | load s | first check s | check ms | 40 facts ms | fresh ms, bare and with rules")
     for size, sample in ((100, 200), (1_500, 40), (10_000, 6)):
@@ -119,3 +146,5 @@ def main():
 
 if __name__ == "__main__":
     main()
+    for commit in sys.argv[1:]:
+        against(commit)

@@ -1,1 +1,1 @@
-"""The only package that imports z3. Formulas go in, and plain data comes out."""
+"""Formulas go in, and plain data comes out. Only smt.py imports z3, and only when it is needed."""

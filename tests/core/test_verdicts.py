@@ -182,6 +182,29 @@ def test_a_loose_limit_cannot_hide_in_a_formula(guard):
     assert not guard.check(claim="service + 1 >= 6", when="eligible", kind="limit")
 
 
+@pytest.mark.parametrize(
+    ("facts", "verdict"),
+    [
+        ({"service": 14, "employment": "part_time"}, "VALID"),
+        (full_timer(11), "INVALID"),
+        ({}, "SATISFIABLE"),
+    ],
+)
+def test_a_fact_meets_a_requirement_whatever_else_stands_in_the_way(guard, facts, verdict):
+    claim = f"service == {facts.get('service', 14)}"
+    assert guard.check(claim=claim, when="eligible", kind="meets", facts=facts).verdict == verdict
+
+
+def test_wording_that_is_kept_stays_with_its_policy(leave, edit):
+    def wording():
+        result = Guard(leave, draft=True).check(claim="eligible", facts=full_timer(12))
+        return result.findings[0].rules[0].text, result.findings[0].claim.text
+
+    assert all("paid leave" in text for text in wording())
+    edit("eligible for paid leave", "eligible for a sabbatical")
+    assert all("sabbatical" in text for text in wording())
+
+
 def test_claims_that_cannot_hold_together(rule_on):
     ruling = rule_on(([], ["eligible", "service == 3"]))
     assert [(f.verdict, f.reason) for f in ruling.findings] == [("INVALID", "claims_conflict")] * 2
