@@ -3,7 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 ASK := --question "I work full time and have been here 11 months. Am I eligible for parental leave?"
 
-.PHONY: demo test lint
+LOWEST := $(VENV)/lowest
+
+.PHONY: demo test test-lowest lint
 
 # Exit status 1 is a verdict other than VALID, which two of these answers are meant to get.
 demo: $(VENV)/installed
@@ -15,6 +17,18 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto
+
+# The core tests, with each dependency at the oldest minor release that it may have.
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/pytest -q -n auto tests/translation tests/models tests/history tests/chat \
+		tests/core/test_verdicts.py tests/release/test_format1.py \
+		--ignore tests/chat/test_anthropic.py --ignore tests/chat/test_tracing.py
+
+$(LOWEST)/installed: pyproject.toml
+	$(PYTHON) -m venv $(LOWEST)
+	sed -n '/^dependencies/,/^]/s/^ *"\([^[>]*\)[^>]*>=\([^,"]*\).*/\1==\2.*/p' $< > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/pip install --quiet -c $(LOWEST)/pins.txt --editable . hypothesis pytest-xdist websockets
+	@touch $@
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

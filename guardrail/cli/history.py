@@ -90,7 +90,7 @@ def verify(logs: Logs, json: options.Json = False) -> None:
     else:
         say(f"{found.lines:,} chained lines are as they were written.", bold=True)
         for each in chains:
-            field("Head", f"{each['head']}", f"after lines {each['from']:,} to {each['to']:,}")
+            say(f"  Head of lines {each['from']:,} to {each['to']:,}: {each['head']}")
             if each["from"] != 1:
                 field("Not seen", "The earlier lines are in none of these files.", colour="yellow")
         if found.unchained:

@@ -51,8 +51,10 @@ WAYS = {
     "responses streamed": lambda c: everything(c.responses.create(**RESPONSE, stream=True)),
     "responses parse": lambda c: c.responses.parse(**RESPONSE).to_json(warnings=False),
     "responses helper": lambda c: entered(c.responses.stream(**RESPONSE), everything),
-    "responses beta": lambda c: c.beta.responses.create(**RESPONSE).to_json(),
 }
+OLD_SDK = openai.__version__.startswith("2.")
+if not OLD_SDK:
+    WAYS["responses beta"] = lambda c: c.beta.responses.create(**RESPONSE).to_json()
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -128,7 +130,10 @@ def test_structured_output_is_checked_and_a_block_is_a_refusal(bot, wrap):
         lambda c: c.post("/files/../completions", body=CHAT, cast_to=object),
         lambda c: c.realtime.client_secrets.create(),
         lambda c: c.realtime.connect(model="bot").enter(),
-        lambda c: c.responses.connect().enter(),
+        pytest.param(
+            lambda c: c.responses.connect().enter(),
+            marks=pytest.mark.skipif(OLD_SDK, reason="added in a later SDK"),
+        ),
     ],
 )
 def test_what_cannot_be_checked_raises_before_it_is_sent(bot, wrap, call):
