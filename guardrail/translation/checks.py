@@ -254,7 +254,8 @@ class _Checker:
             return False
         # Even what the customer said is a claim, if it could be the value of an outcome.
         taken = (self.vocabulary[name] for name in self._outcomes)
-        named = wording.POINTED_AT.search(before) or (number.unit is None and not only)
+        code = re.fullmatch(r"\d{4,}", self._words(number.span))
+        named = wording.POINTED_AT.search(before) or (number.unit is None and (code or not only))
         return bool(named) or not any(
             variable.type.kind in ("int", "real") and number.within(unit_of(variable))
             for variable in taken

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from datetime import date
 from functools import cached_property
 
 from guardrail.conversation import Conversation, Message
 from guardrail.english import wording
 from guardrail.english.clauses import plain, sentences
-from guardrail.english.quantities import TIME_OF_DAY
+from guardrail.english.quantities import TIME_OF_DAY, Quantity
+from guardrail.english.units import dimension
 from guardrail.logic.parser import FormulaError
 from guardrail.logic.tree import Formula, Op, conjuncts, variables_in, walk
 from guardrail.logic.types import check
@@ -24,6 +26,7 @@ from guardrail.translation.numbers import (
     ends,
     heard_in,
     implied_in,
+    unit_of,
 )
 from guardrail.translation.quotes import occurrences
 
@@ -65,7 +68,7 @@ class Premises:
         for index in [premise.message, *reversed(range(len(history)))]:
             if index is None or not 0 <= index < len(history):
                 continue
-            if history[index].role in ("user", "tool") and not history[index].failed:
+            if history[index].role in ("user", "tool"):
                 for span in occurrences(premise.quote or "", history[index].text):
                     return index, span
         return None
@@ -92,7 +95,7 @@ class Premises:
             formula = grounding.loosely(check(premise.formula, types))
             if len(grounding.passed_over(heard)) == len(heard):
                 raise error from None
-        if grounding.trusted and any(n.unit != TIME_OF_DAY for n in grounding.passed_over(own)):
+        if grounding.trusted and any(self._rivals(n, formula) for n in grounding.passed_over(own)):
             raise Ungrounded(grounding.trusted[0])
         self.stated += elsewhere(
             h for h in grounding.heard if grounding.used.issuperset(ends(h.quantity))
@@ -102,6 +105,13 @@ class Premises:
             formula = formula if len(parts) > 1 else parts[0]
             origin: Origin = "tool" if message.role == "tool" else "user"
             self.kept.append(Premise(formula, origin, quote, index, premise.about))
+
+    def _rivals(self, number: Quantity, formula: Formula) -> bool:
+        """Whether a number that the formula passes over could have been its value."""
+        if isinstance(number.value, date) or number.unit == TIME_OF_DAY:
+            return False
+        named = (unit_of(self._vocabulary[name]) for name in variables_in(formula))
+        return number.unit is None or any(unit and dimension(unit) for unit in named)
 
     @cached_property
     def _all_said(self) -> list[Heard]:

@@ -65,6 +65,8 @@ def faults(reading):
         ("the day after", "notice == 1 day", "notice == 1"),
         ("the 3rd to the 9th", "notice == 2026-03-09 - 2026-03-03", None),
         ("my first visit", "guests == 0", "guests == 0"),
+        ("Ann, born 2001-02-03", "guests == 1", "guests == 1"),
+        ("my first in 3 years", "guests == 0", "guests == 0"),
         ("my twins", "guests == 2", "guests == 2"),
         ("a week ago", "notice == 1 week", "notice == 7"),
         ("I paid nothing", "paid == 0", "paid == 0"),
