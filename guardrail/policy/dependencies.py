@@ -58,8 +58,8 @@ class Dependencies:
         self.reads: dict[str, dict[str, None]] = defaultdict(dict)
         for constraint in theory.constraints:
             # Deciding two things does not derive one from the other.
-            beside = set(constraint.decides) - set(variables_in(constraint.condition))
-            read = dict.fromkeys(name for name in constraint.variables if name not in beside)
+            used = (n for n in variables_in(constraint.conclusion) if n not in constraint.decides)
+            read = dict.fromkeys([*variables_in(constraint.condition), *used])
             for name in constraint.decides:
                 self.reads[name] |= read
         self.rank = {name: rank for rank, name in enumerate(self._outcomes_in_order())}

@@ -155,8 +155,9 @@ class _RuleCheck:
             for part in self.parts
             if (name := self.graph.owner.get(part)) in tables
         }
+        in_table = any(overlaps(self.graph, name) for name in self.constraint.decides)
         rest = [name for name in names if all(name != table.name for table in ours.values())]
-        near = self.graph.behind(rest, _NEAREST_ROWS if ours else _NEAREST_PARTS)
+        near = self.graph.behind(rest, _NEAREST_ROWS if in_table else _NEAREST_PARTS)
         near += (other for part, table in ours.items() for other in table.near(part, _NEAREST_ROWS))
         near.sort(key=lambda part: abs(position[part] - here) * (part.constraint.kind == "rule"))
         return [
