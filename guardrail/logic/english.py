@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
+from guardrail.english.words import split_name
 from guardrail.logic.printer import precedence
 from guardrail.logic.tree import (
     COMPARISONS,
@@ -38,7 +39,8 @@ _NEGATABLE = re.compile(r"\b(is|are|was|were|can|will|has(?= \w+ed\b| been\b))\b
 # With these, a `not` after the first verb would change the meaning, not just deny it.
 _SCOPE = re.compile(r"\b(and|or|but|not|no|never|only|all|every|some|any|least|most|must)\b|,")
 _CLAUSE = re.compile(r"\b(that|which|who|when|if|because|while|where|after|before|they|it)\b")
-_LONGEST_DESCRIPTION = 120
+_GIST_ENDS = re.compile(r"(?<=[a-z)])\.(?: [A-Z]|$)|, meaning |[,;] (?:and |otherwise )?false\b")
+_BRIEF, _LONGEST_DESCRIPTION = 120, 300
 
 
 class Worded(Protocol):
@@ -51,9 +53,8 @@ class Worded(Protocol):
 
 
 def words(name: str) -> str:
-    """`dailyMealAllowance` and `daily_meal_allowance` as words."""
-    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", name)
-    return " ".join(spaced.lower().split())
+    """`tier2MealAllowance` as words, for a reader."""
+    return split_name(re.sub(r"(?<=[a-z]{2})(?=\d)", "_", name))
 
 
 def sentence(text: str) -> str:
@@ -105,7 +106,9 @@ class English:
 
     def _gist(self, name: str) -> str:
         description = " ".join(self.variables[name].description.split())
-        first = re.split(r"(?<=[a-z)])\.(?: [A-Z]|$)|, meaning ", description)[0].rstrip(".")
+        first = _GIST_ENDS.split(description)[0].rstrip(".")
+        if len(first) > _BRIEF:  # what stands in brackets is detail, and the term's card has it
+            first = re.sub(r" \([^()]*\)", "", first)
         return first if len(first) <= _LONGEST_DESCRIPTION else ""
 
     def _statement(self, name: str) -> str:
@@ -118,6 +121,8 @@ class English:
         match formula:
             case Var(name):
                 statement = self._statement(name)
+                if statement == f'"{words(name)}" is true':
+                    return f'"{words(name)}" is not true'
                 verb = _NEGATABLE.search(statement)
                 if (
                     verb

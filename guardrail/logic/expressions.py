@@ -9,23 +9,24 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, cast
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from guardrail.errors import suggest
 from guardrail.logic.parser import (
-    TERMINALS,
+    MOMENT,
+    NAME,
+    NUMBER,
     FormulaError,
     limit_nesting,
     limit_size,
     read_moment,
     read_number,
-    span_of,
     syntax_error,
 )
 from guardrail.logic.tree import ORDERINGS
 from guardrail.logic.values import Kind
 
-_GRAMMAR = r"""
+_GRAMMAR = rf"""
 ?start: value
 ?value: implication | "if" value "then" value "else" value -> choice
 ?implication: disjunction | disjunction "implies" value -> implies
@@ -45,6 +46,14 @@ loop: "for" NAME ("," NAME)* "in" disjunction
 where: "if" disjunction
 FIELD: /\.[^\W\d]\w*/
 TEXT: /"[^"\n]*"|'[^'\n]*'/
+COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
+PLUS: "+"
+MINUS: "-"
+TIMES: "*" | "/"
+MOMENT.2: /{MOMENT}/
+NUMBER: /{NUMBER}/
+NAME: /{NAME}/
+%ignore /\s+/
 """
 _WORDS = {"true": True, "false": False, "null": None}
 _HISTORY = ("results", "calls")
@@ -84,6 +93,11 @@ class Expression:
     @property
     def tools(self) -> list[str]:
         return [tool for tools in self.named(*_HISTORY) for tool in tools]
+
+
+def span_of(token: Token) -> tuple[int, int]:
+    start = token.start_pos or 0
+    return start, start + len(token)
 
 
 def _node(op: str, *args: Expression, value: object = None) -> Expression:
@@ -128,10 +142,10 @@ class _Builder(Transformer[Token, Expression]):
         return _node("for", parts[-1], value=", ".join(parts[:-1]))
 
     def number(self, token: Token) -> Expression:
-        return Expression("constant", (), read_number(token), span_of(token))
+        return Expression("constant", (), read_number(str(token), span_of(token)), span_of(token))
 
     def moment(self, token: Token) -> Expression:
-        return Expression("constant", (), read_moment(token), span_of(token))
+        return Expression("constant", (), read_moment(str(token), span_of(token)), span_of(token))
 
     def text(self, token: Token) -> Expression:
         return Expression("constant", (), token[1:-1], span_of(token))
@@ -159,7 +173,7 @@ class _Builder(Transformer[Token, Expression]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR + TERMINALS, parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
 
 
 def read_expression(
@@ -171,7 +185,11 @@ def read_expression(
         expression = cast(Expression, _parser().parse(text))
     except UnexpectedInput as error:
         example = "`all(item.price < 50 for item in order.items)` or `if a then b else c`"
-        raise syntax_error(text, error, f"a value looks like {example}") from None
+        start = error.pos_in_stream or 0
+        span: tuple[int, int] | None = (start, start + 1)
+        if isinstance(error, UnexpectedToken):
+            span = None if error.token.type == "$END" else span_of(error.token)
+        raise syntax_error(text, span, f"a value looks like {example}") from None
     level, depth = [expression], 0
     while level := [arg for node in level for arg in node.args]:
         limit_nesting(depth := depth + 1)

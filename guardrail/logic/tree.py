@@ -104,10 +104,13 @@ def any_of(formulas: Iterable[Formula]) -> Formula:
 
 
 def _joined(op: Operator, formulas: Iterable[Formula], neutral: Bool) -> Formula:
-    parts = tuple(formula for formula in formulas if formula != neutral)
-    if negate(neutral) in parts:
-        return negate(neutral)
-    return Op(op, parts) if len(parts) > 1 else parts[0] if parts else neutral
+    parts = []
+    for formula in formulas:
+        if not isinstance(formula, Bool):
+            parts.append(formula)
+        elif formula.value != neutral.value:
+            return formula
+    return Op(op, tuple(parts)) if len(parts) > 1 else parts[0] if parts else neutral
 
 
 def implies(condition: Formula, conclusion: Formula) -> Formula:
@@ -132,8 +135,17 @@ def walk(formula: Formula) -> Iterator[Formula]:
 
 def variables_in(*formulas: Formula | None) -> list[str]:
     """Names in reading order, each once."""
-    nodes = (node for formula in formulas if formula is not None for node in walk(formula))
-    return list(dict.fromkeys(node.name for node in nodes if isinstance(node, Var)))
+    found: dict[str, None] = {}
+    _collect(formulas, found)
+    return list(found)
+
+
+def _collect(formulas: Iterable[Formula | None], found: dict[str, None]) -> None:
+    for formula in formulas:
+        if isinstance(formula, Var):
+            found[formula.name] = None
+        elif isinstance(formula, Op):
+            _collect(formula.args, found)
 
 
 def rewrite(formula: Formula, change: Callable[[Formula], Formula | None]) -> Formula:

@@ -68,7 +68,7 @@ def spell(value: Value) -> str:
         return str(value).lower()
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, Fraction):
+    if isinstance(value, Fraction) and value.denominator > 1:
         with localcontext(prec=value.numerator.bit_length() + value.denominator.bit_length()):
             decimal = Decimal(value.numerator) / value.denominator
         if Fraction(decimal) == value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Literal, get_args
@@ -61,6 +62,7 @@ class _Builder:
         self.problems: list[Diagnostic] = []
         self.items: dict[str, Item] = {}
         self.vocabulary = Vocabulary({})
+        self._read = cache(self._checked)  # many rules share a condition or a conclusion
         self.state = {name for action in shape.actions for name in action.sets}
         self.trusted = {
             n: v.type for n, v in shape.variables.items() if v.from_ or v.role == "trusted"
@@ -119,11 +121,13 @@ class _Builder:
 
     def _formula(self, text: str, where: Where, subject: str, expected: Type = BOOL) -> Formula:
         try:
-            allow_old = where[-1] == "each_step"
-            return read_formula(text, self.vocabulary.types, expected, allow_old=allow_old)
+            return self._read(text, expected, where[-1] == "each_step")
         except FormulaError as error:
             self._place(error.within(text, subject), where)
             return TRUE
+
+    def _checked(self, text: str, expected: Type, allow_old: bool) -> Formula:
+        return read_formula(text, self.vocabulary.types, expected, allow_old=allow_old)
 
     def _place(self, found: Diagnostic, where: Where) -> None:
         place = self.tree.diagnostic(where, "")

@@ -9,6 +9,7 @@ from pathlib import Path
 from guardrail.errors import Diagnostic, InputError, suggest
 from guardrail.files import read_text
 from guardrail.policy.building import build
+from guardrail.policy.collector import collector_paused
 from guardrail.policy.model import Policy
 from guardrail.policy.schema import MAX_RULES, PolicyShape, validate
 from guardrail.policy.yaml_tree import read_yaml
@@ -43,6 +44,7 @@ def load_policy(where: str | PathLike[str]) -> Policy:
     return parse_policy(read_text(folder / "policy.yaml"), folder)
 
 
+@collector_paused()
 def parse_policy(text: str, folder: Path) -> Policy:
     """`text` as the policy.yaml of `folder`, where its documents are."""
     tree = read_yaml(text, str(folder / "policy.yaml"))
