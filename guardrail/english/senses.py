@@ -89,7 +89,7 @@ IDIOMS = _table("""
     old: of age
     joined: signed up, moved in
     join: sign up
-    pickup: pick up, picked up, picking up
+    pickup: pick up, pick it up, pick them up, picked up, picking up
     here: with us, with you, with the company, at the company, for the company
     now: right now, at the moment, so far, at this time, at this point, at present
     for: in terms of
@@ -161,6 +161,7 @@ _SYNONYMS = _table("""
     qualify: eligible, eligibility, entitled
     limit: cap, maximum, max, window, deadline
     child: children, kid, son, daughter, toddler, baby, boy, girl
+    consent: permission
     sibling: brother, sister
     dog: puppy
     cat: kitten
@@ -219,6 +220,7 @@ LIGHT = word_set("""
     current value time times worth size ref # case regular normal usual
 """).union(ADVERBS, HAVING, DOING, QUANTIFIERS)
 EMPTY = FUNCTION_WORDS | LIGHT | MARKS | {"'s"}
+LIGHT_SENSES = frozenset(map(sense, LIGHT))
 
 PAST = word_set("was were had did")
 WISHES = word_set("want wants need needs must")

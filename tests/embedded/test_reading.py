@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from guardrail import Guard
+from guardrail.translation.embedded.answer import MOST_CLAIMS
 from guardrail.translation.embedded.customer import MOST_CHARACTERS
 from tests.embedded.conftest import check, guard
 
@@ -127,3 +128,9 @@ def test_every_word_of_any_answer_is_accounted_for():
         question, answer = (" ".join(chance.choices(choices, k=chance.randrange(9))) for _ in "qa")
         findings = guard("gym").check(question, answer).findings
         assert not any("these words were not read" in f.explanation for f in findings), answer
+
+
+def test_past_the_limit_of_claims_the_rest_is_unread():
+    result = check("leave", f"{FACTS} Am I eligible?", "You get 20 weeks. " * (MOST_CLAIMS + 1))
+    assert result.verdict == "TRANSLATION_AMBIGUOUS"
+    assert f"more than {MOST_CLAIMS} claims" in result.findings[-1].explanation

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Set
 from datetime import date
 from fractions import Fraction
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple, cast
 
 from guardrail.english import senses, units
@@ -36,7 +36,8 @@ def formula(term: Term, token: Token) -> Op:
     if isinstance(amount.value, date):
         value = Moment(amount.value)
     else:
-        value = Measured(amount.value, amount.unit) if amount.unit else Number(amount.value)
+        unit = amount.unit or (term.unit if AGE in term.core else None)
+        value = Measured(amount.value, unit) if unit else Number(amount.value)
     operator = cast(Operator, "==" if token.bound == "~" else token.bound)
     return Op(operator, (Var(term.variable.name), value))
 
@@ -92,6 +93,8 @@ def best(
     if token.bound != "==":  # a bound is usually on what the customer brings
         terms = [term for term in givens if fits[term].cues] or terms
         likely = likely if most else [term for term in givens if term in terms]
+    elif not any(fits[term].cues or fits[term].hints for term in givens):
+        likely = likely or [term for term in terms if term.outcome and _is_money(term)]
     terms = [term for term in terms if term in asked] or likely or terms
     unit = token.amount and token.amount.unit
     rank = {t: (fits[t][1:], bool(t.unit and units.canonical(t.unit) == unit)) for t in terms}
@@ -200,7 +203,7 @@ def _counts(part: Part, index: int, term: Term) -> bool:
 def _is_given(part: Part, index: int, term: Term, near: list[Token], named: Set[str]) -> bool:
     """An age must be worded as one, and any other number go with none but its own events."""
     said, before = {token.sense for token in near}, part.words[index - 1] if index else ""
-    if AGE in term.core:
+    if AGE in term.core and not (part.has({"ago"}) and not term.personal):
         return _is_age(part, index, term)
     if term.variable.type.kind in ("date", "datetime"):
         return bool(said & term.core)
@@ -218,7 +221,10 @@ def _is_given(part: Part, index: int, term: Term, near: list[Token], named: Set[
     if "late for" in " ".join(part.words) and term.last not in said - {sense("late")}:
         return False  # late for a train is not a late train
     if ways:
-        verbs = (t for t in near if is_past(t.word) or t.word in senses.DOING)
+        adjectives = [b for a, b in pairwise(near) if a.word in ("a", "an", "the", "my")]
+        verbs = (
+            t for t in near if (is_past(t.word) or t.word in senses.DOING) and t not in adjectives
+        )
         events = {t.sense for t in verbs if t.word not in AUXILIARIES | senses.HAVING}
         return ways <= term.words and (not events or bool(events & (term.core | term.hints)))
     if term.tenure:

@@ -163,6 +163,8 @@ class Answer:
                 replies.append((part.span, reply))
                 continue
             last = said[-1] if said and "and" in part.links else None
+            if part.links & {"that", "who"}:  # it narrows what went before
+                raise Unread("it is not plain what a condition applies to")
             part = _continuing(last.part, part) if last and not part.finite else part
             atoms = self._atoms(part)
             outcomes = [atom for atom in atoms if atom.term.outcome]

@@ -98,22 +98,8 @@ class _Clause:
 
     def find_named(self, outcomes: bool) -> None:
         """The bools and values whose wording is here, less those that are part of a longer one."""
-        undone = {
-            token.sense
-            for before, token in zip(["", *self.part.words], self.part.tokens, strict=False)
-            if token.word.endswith("ing")
-            or (before in ("to", "i", "we") and not is_past(token.word))
-        }
-
-        def holds(term: Term, phrase: Phrase) -> bool:
-            if not term.outcome:
-                return not phrase.done & phrase.words & undone
-            # "The shed" alone is not "the shed is allowed".
-            return outcomes and bool(
-                self.mode or self.part.flow or phrase.words - self.lexicon.background
-            )
-
-        found = [pair for pair in self.lexicon.named_in(self.said) if holds(*pair)]
+        found = [pair for pair in self.lexicon.named_in(self.said) if self._holds(*pair)]
+        found = [(term, phrase) for term, phrase in found if outcomes or not term.outcome]
         rivals: dict[frozenset[str], dict[Term, Phrase]] = {}
         for term, phrase in sorted(
             found, key=lambda pair: (pair[1].mode == self.mode, pair[1].deniable)
@@ -134,6 +120,24 @@ class _Clause:
             named[term] = replace(atom, words=atom.words | words)
         self.atoms += named.values()
 
+    def _holds(self, term: Term, phrase: Phrase) -> bool:
+        """Its words are here, but are they used as the phrase uses them?"""
+        part, lexicon = self.part, self.lexicon
+        if term.outcome:  # "the shed" is not "the shed is allowed", nor "it takes" "we can take it"
+            if phrase.words <= senses.LIGHT_SENSES | senses.THINGS:
+                return self.mode == phrase.mode and (self.mode != "" or part.has({"will"}))
+            judged = self.mode or part.flow or part.has({"will", "would"})
+            return bool(judged or phrase.words - lexicon.background)
+        if term.value is True and phrase.words <= lexicon.deciding:  # it may be the outcome
+            had = any(map(is_past, part.words)) if term.past else not part.asks
+            if not (had or part.has({"with", "without"})):
+                return False
+        return not any(
+            token.sense in phrase.done & phrase.words and not is_past(token.word)
+            for before, token in zip(["", *part.words], part.tokens, strict=False)
+            if token.word.endswith("ing") or before in ("to", "i", "we")
+        )
+
     def find_amounts(self, outcomes: bool) -> None:
         asked, wording = self.context.asked, self.taken
         for index, token in enumerate(self.part.tokens):
@@ -141,11 +145,15 @@ class _Clause:
                 continue
             used = [atom.term for atom in self.atoms]
             terms = [t for t in self.lexicon.numbers if t not in used and outcomes >= t.outcome]
+            if self.part.asks:  # a customer's figure is their own, unless they name the outcome
+                terms = [t for t in terms if not t.outcome or self.said.intersection(t.named)]
             named = self.taken | self.lexicon.background
             fits = amounts.fitting(self.part, index, terms, named, self.context.told)
             term = self.context.choose(amounts.best(fits, token, asked, self.context.stated))
             unasked = term.outcome and asked and term not in asked and not fits[term].cues
-            if unasked and (term.charged or any(other.value is None for other in asked)):
+            if unasked and (
+                term.charged or amounts.is_time(term) or any(other.value is None for other in asked)
+            ):
                 raise Unread("it cannot tell what a number stands for")
             self.atoms.append(Atom(term, amounts.formula(term, token), index, term.words, token))
 
@@ -230,9 +238,12 @@ class _Clause:
                 return False
             keys = (spare or said) & {*term.named, term.last}
             return bool(judged and keys) or not spare.isdisjoint(term.named[-1:])
-        in_hand = list(asked) == [term] or (not asked and qualifies and QUALIFY in said)
-        doing = {sense(word) for word in part.words if word in senses.DOING} - term.hints
-        whole = mode == "can" or (not self.atoms and (mode or part.words[-1] in ("it", "one")))
+        asked = [other for other in asked if other.value is True]
+        in_hand = asked == [term] or (not self.context.asked and qualifies and QUALIFY in said)
+        doing = {sense(word) for word in part.words if word in senses.DOING | senses.HAVING}
+        doing = doing.difference(term.hints, *(atom.term.hints for atom in self.atoms))
+        repeats = all(atom.formula in self.context.stated for atom in self.atoms)
+        whole = mode == "can" or (repeats and (mode or part.words[-1] in ("it", "one")))
         return judged and in_hand and bool(whole) and doing <= senses.senses("do go take")
 
     def account_for_every_word(self, extra: Set[str]) -> None:
@@ -272,7 +283,7 @@ class _Clause:
         if not after and words[index] in ("false", "nothing", "none"):
             denied = decided or self.atoms
         elif decided and (of_verb or words[index] == "nothing"):
-            inner = any(following in a.words for a in after if not a.term.outcome)
+            inner = any(following in a.words for a in after if not (a.term.outcome or a.token))
             main = ["", *words][index] in AUXILIARIES and decided[0].at > index
             denied = [] if inner and not main else decided
         else:
@@ -301,7 +312,11 @@ def check_outcome(part: Part, atom: Atom) -> None:
         raise Unread("it is not about what holds now")
     if not part.asks:
         modals = sum(word in senses.CAN for word in words)
-        permits = term.mode == "can" and modals == 1 and not (part.flow or qualifies)
+        permits = (
+            (term.mode == "can" or "may" in term.hints)
+            and modals == 1
+            and not (part.flow or qualifies)
+        )
         if part.has({"should", "want"}) or (part.has({"may", "could"}) and not permits):
             raise Unread("it is hedged")
         least = atom.token and ["", *part.words][atom.at] == "from"
@@ -317,6 +332,7 @@ def check_outcome(part: Part, atom: Atom) -> None:
             not forbids if mode == "must" else mode == atom.mode or not (mode or part.flow == "get")
         )
     else:
-        fits = term.charged or (mode != "must" and part.flow != "pay")
+        demanded = term.value is None and "must" in term.hints
+        fits = term.charged or ((demanded or mode != "must") and part.flow != "pay")
     if not fits:
         raise Unread("it does not say of the variable what the policy does")

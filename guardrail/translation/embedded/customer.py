@@ -9,7 +9,7 @@ from guardrail.conversation import Message
 from guardrail.english import senses
 from guardrail.english.clauses import plain, sentences
 from guardrail.english.identifiers import without_identifiers
-from guardrail.english.senses import CHILD, CONDITIONS, sense
+from guardrail.english.senses import CHILD, CONDITIONS, QUALIFY, sense
 from guardrail.english.tokens import Token, tokens
 from guardrail.english.words import NEGATORS, is_past
 from guardrail.logic.tree import Formula, all_of, negate
@@ -17,7 +17,7 @@ from guardrail.readings import Premise
 from guardrail.translation.embedded import topic
 from guardrail.translation.embedded.clause import Atom, Context, check_outcome, read_clause
 from guardrail.translation.embedded.facts import check_fact
-from guardrail.translation.embedded.lexicon import Lexicon, Term, content
+from guardrail.translation.embedded.lexicon import Lexicon, Term, content, mode_of
 from guardrail.translation.embedded.parts import Part, Unread, parts
 
 MOST_CHARACTERS = 20_000  # of the customer's latest messages; what lies before them is unread
@@ -228,7 +228,7 @@ class Customer:
         open_ended = part.has(senses.ASKING) or "should know" in " ".join(part.words)
         general = self._lexicon.words - self._lexicon.fact_words | senses.GENERAL | senses.ASKING
         extra = general if open_ended else set()
-        if part.has(senses.CAN) and not question.asked:
+        if mode_of(part.tokens) == "can" and not question.asked:
             context.asked = self._sole_permission(part)
         atoms = read_clause(part, self._lexicon, context, True, extra)
         decided = [atom for atom in atoms if atom.term.outcome]
@@ -254,13 +254,16 @@ class Customer:
         return atoms
 
     def _sole_permission(self, part: Part) -> list[Term]:
-        """What "is that allowed?" asks, after "I want to cancel"."""
+        """What "can I?" asks is what was spoken of; "do I qualify?", all that can be granted."""
         lexicon = self._lexicon
-        if content(part.tokens) - lexicon.background:
+        if content(part.tokens) - lexicon.things - {QUALIFY}:
             return []
         spoken = {term for term, _ in lexicon.named_in(self.heard)}
-        terms = (term for term in lexicon.terms if term.outcome and term.mode == "can")
-        return [t for t in terms if t in spoken or (t.named and self.heard >= set(t.named))]
+        terms = [term for term in lexicon.terms if term.outcome and term.mode == "can"]
+        named = [t for t in terms if t in spoken or (t.named and self.heard >= set(t.named))]
+        if named or len(terms) != 1 or self.unread or QUALIFY not in content(part.tokens):
+            return named
+        return terms if self.heard & lexicon.outcome_words <= terms[0].words else []
 
     def _reply(self, part: Part, prompt: Part) -> list[Atom]:
         """A few words in reply to the assistant mean what its question makes them mean."""

@@ -22,7 +22,7 @@ def check_fact(part: Part, lead: Part, atom: Atom, lexicon: Lexicon) -> None:
         raise Unread("it may be a wish, a supposition or a thing of the past")
     if atom.term.value is not None and not _is_had(part, atom, lexicon):
         raise Unread("it names something without saying that it is so")
-    if content(part.tokens) & senses.LIMITS - atom.term.words:
+    if content(part.tokens) & senses.LIMITS - atom.term.words and not part.has(senses.ASKING):
         raise Unread("it speaks of a limit")
 
 
@@ -85,6 +85,7 @@ def _is_in_its_time(part: Part, lead: Part, atom: Atom, words: list[str], lexico
         beside = (senses.BESIDE | {"in"}).intersection(words) and "be" not in words
         active = term.verb.endswith("s") and term.verb not in AUXILIARIES and term.value is True
         chosen &= not state or (term.verb not in ("is", "works") and "to" not in words)
+        chosen |= sense("want") in term.hints and term.value is not True
         return bool(chosen or (beside and not term.past) or active)
     verbs = [b for a, b in pairwise(words) if is_past(b) and (a in SUBJECTS or b in AUXILIARIES)]
     if not verbs or term.past or senses.ACQUIRING.issuperset(map(sense, verbs)):
@@ -113,14 +114,15 @@ def _is_had(part: Part, atom: Atom, lexicon: Lexicon) -> bool:
         (i for i, word in enumerate(part.words[: atom.at]) if word in senses.BESIDE), default=0
     )
     for token in part.tokens[start:]:
-        inflected = is_past(token.word) or token.word.endswith("ing")
+        before = token.span < part.tokens[atom.at].span or part.words[-1] == token.word
+        inflected = is_past(token.word) or (before and token.word.endswith("ing"))
         if (
             token.word in senses.GET
             and not start
-            and not senses.senses("get receive") & atom.term.hints
+            and not {"get", sense("receive"), token.sense} & atom.term.hints
         ):
             return False
         verb = (inflected or token.word in senses.DOING) and token.sense not in own
-        if verb and token.word not in FUNCTION_WORDS | senses.HAVING:
+        if verb and token.word not in FUNCTION_WORDS | senses.HAVING | {"done"}:
             return False
     return True

@@ -98,6 +98,7 @@ class Lexicon:
         self.words = frozenset(word for term in terms for word in term.words)
         named = {word for term in terms if term.outcome for word in term.named}
         self.outcome_words = named - self.background - senses.RESTRICTING - PARTICLES
+        self.deciding = {word for term in terms if term.outcome for word in term.words}
         given = (term for term in terms if not term.outcome)
         self.fact_words = {word for t in given for phrase in t.phrases for word in phrase.words}
         kinds = (t for t in terms if isinstance(t.value, str) and not t.outcome)
@@ -134,12 +135,15 @@ class Lexicon:
             return
         denials = [_read(text) for text in variable.value_phrases.get("false", ())]
         mode = mode_of(name) or mode_of(description)
-        phrases = [self._phrase(words, mode) for words in (name, *_alternatives(description))]
+        doer, verb = _subject(description)
+        unsaid = doer | senses.THINGS if verb == "will" else set()  # "The council will collect it"
+        wordings = (name, *_alternatives(description))
+        phrases = [self._phrase(words, mode, unsaid) for words in wordings]
         phrases += [self._phrase(words, typed=True) for words in said]
         phrases += [_opposite(self._phrase(words, typed=True)) for words in denials]
         term = self._term(variable, True, phrases, name, description, said, mode)
         if term.theirs:  # "you cancelled it"
-            done = self._phrase(description, skip=_subject(description)[0])
+            done = self._phrase(description, skip=doer)
             whole = [self._phrase(words, typed=True) for words in (name, description, *said)]
             whole += [p for p in term.phrases if p.negated]
             term = replace(term, phrases=(*whole, replace(done, words=done.words | {"you"})))
@@ -248,9 +252,9 @@ class Lexicon:
     ) -> Phrase:
         """What a description is about may be left unsaid. A phrase that was `typed` is whole."""
         words = content(said)
-        light = {t.sense for t in said if t.word in senses.LIGHT - senses.ADVERBS}
+        light = {t.sense for t in said if t.word in senses.LIGHT - senses.ADVERBS | {"only"}}
         vague = PARTICLES | self.background
-        telling = senses.senses("own current")  # "my own bike" is not "bike"
+        telling = senses.senses("own current only")  # "my own bike" is not "bike"
         words |= light if words <= vague else light & telling
         parties = self.parties & self.background
         for optional in (skip, senses.THINGS) if typed else (skip, parties, self.background):

@@ -91,7 +91,7 @@ class Part:
     def is_polite(self, also: Set[str] = frozenset()) -> bool:
         """Made of good manners alone, so that nothing can ride along with them."""
         said = _MANNER_IDIOMS.sub(lambda found: found[0].split()[-1], " ".join(self.words))
-        if said in ("just", "got it", "oh no"):
+        if said in ("just", "got it", "oh no", "how are you"):
             return True
         words = [w for w in said.split() if w not in FUNCTION_WORDS or w in ("can", "will", "must")]
         offer = said.startswith(tuple(senses.OFFERS))
@@ -104,7 +104,7 @@ class Part:
             said.startswith(("you are", "that is", "it is", "all")) and not meant & senses.REMARKS
         )
         return (
-            bool(meant & senses.POLITE or offer)
+            bool(meant & senses.POLITE or (offer and meant))
             and not judges
             and meant <= senses.POLITE | senses.POLITE_TOO
         )

@@ -26,7 +26,7 @@ def is_elsewhere(lexicon: Lexicon, question: str, answer: str, fresh: bool) -> b
     if not english or touches(lexicon, asked) or touches(lexicon, said) or _deals(lexicon, said):
         return False
     variables = {term.variable.name for term, _ in lexicon.named_in(subject)}
-    figures = any(token.amount for token in asked)
+    figures = any(t.amount and (t.amount.unit or "am" in words or variables) for t in asked)
     if subject <= senses.POLITE and "?" not in words:
         subject = content(said)  # nothing was asked
     if len(variables) + figures > 1:
