@@ -57,7 +57,11 @@ _UNITS = "|".join(
     re.escape(spelling).replace(r"\ ", r"[\s-]")
     for spelling in sorted(units.SPELLINGS, key=len, reverse=True)
 )
-_SIGNS = r"(?:us|ca?|au?)?\$|[€£¥₹]|(?:" + "|".join(sorted(units.CURRENCIES)) + r")(?=\s?\d)"
+_SIGNS = (
+    r"(?:us|ca?|au?|nz|s|hk)?\$|[€£¥₹]|(?:"
+    + "|".join(sorted(units.CURRENCIES - {"dollars"}))
+    + r")(?=\s?\d)"
+)
 _ADJECTIVES = (
     r"(?:(?:full|whole|more|extra|additional|consecutive|straight|complete|paid|further)\s)"
 )
@@ -144,7 +148,7 @@ def _amount(text: str, match: re.Match[str]) -> Quantity | None:
     named = None if match["ordinal"] else _UNIT.match(text, end)
     spelt_unit = units.canonical(re.sub(r"[\s-]", " ", named[1])) if named else None
     if named and (unit is None or spelt_unit in units.CURRENCIES):
-        unit, end = (unit if unit and spelt_unit == "USD" else spelt_unit), named.end()
+        unit, end = (unit if unit and spelt_unit == "dollars" else spelt_unit), named.end()
         if extra := _AND_A_HALF.match(text, end):
             value, end = value + Fraction(1, _PARTS[extra[1].casefold()]), extra.end()
     if text[end : end + 1].isalnum() and unit is None:

@@ -7,6 +7,10 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from guardrail.english.words import split_name, word_set
+
+_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN")  # each is written "$" at home
+_CODES = word_set("SEK NOK DKK PLN CZK HUF ZAR BRL CNY KRW AED SAR ILS THB MYR IDR NGN KES")
 # Canonical name, dimension, size in the dimension's base unit, other spellings.
 _TABLE = (
     ("seconds", "time", "1/86400", "second sec secs"),
@@ -26,8 +30,13 @@ _TABLE = (
     ),
     ("business hours", "business hours", "1", "business_hour"),
     ("nights", "nights", "1", "night"),
-    ("USD", "USD", "1", "$ us$ dollar dollars us_dollar us_dollars bucks"),
-    ("cents", "USD", "1/100", "cent ¢"),
+    ("USD", "USD", "1", "us$ us_dollar us_dollars"),
+    ("dollars", "dollars", "1", "$ dollar bucks"),  # whose: the other unit decides
+    ("cents", "dollars", "1/100", "cent ¢"),
+    ("NZD", "NZD", "1", "nz$ new_zealand_dollar new_zealand_dollars"),
+    ("SGD", "SGD", "1", "s$ singapore_dollar singapore_dollars"),
+    ("HKD", "HKD", "1", "hk$ hong_kong_dollar hong_kong_dollars"),
+    *((code, code, "1", "") for code in _CODES),
     ("EUR", "EUR", "1", "€ euro euros"),
     ("GBP", "GBP", "1", "£ quid pounds_sterling sterling"),
     ("pence", "GBP", "1/100", "penny"),
@@ -67,7 +76,7 @@ SPELLINGS = {
     for name, _, _, others in _TABLE
     for spelling in (name, *others.split())
 }
-CURRENCIES = frozenset({"USD", "EUR", "GBP", "CAD", "AUD", "JPY", "INR", "CHF", "MXN"})
+CURRENCIES = frozenset({"dollars", "EUR", "GBP", "JPY", "INR", "CHF", *_DOLLARS, *_CODES})
 MONEY = "money"  # the unit of a variable that holds an amount in an unnamed currency
 
 _WORDS = "|".join(
@@ -124,6 +133,8 @@ def convert(value: Fraction, unit: str | None, target: str | None) -> Range | No
     if source not in _MEASURES or goal not in _MEASURES:
         return None
     (measured, size), (wanted, wanted_size) = _MEASURES[source], _MEASURES[goal]
+    if "dollars" in (measured, wanted) and {measured, wanted} & {*_DOLLARS}:
+        measured = wanted
     base = _across(abs(value) * size, measured, wanted)
     if base is None:
         return None
@@ -133,7 +144,7 @@ def convert(value: Fraction, unit: str | None, target: str | None) -> Range | No
 
 def infer_unit(name: str, description: str = "") -> str | None:
     """The unit that a variable's name or description gives, for one that declares none."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|_", " ", name).lower()
+    words = split_name(re.sub(r"(?<=[a-z])(?=\d)", " ", name))
     opening = re.split(r"(?<=\w)[.;] ", description.lower())[0]
     named, described = _first_unit(words), _first_unit(opening)
     if named == "days" and described == "business days":

@@ -50,7 +50,7 @@ def test_a_fraction_lies_between_whole_numbers():
     ("name", "description", "unit"),
     [
         ("tenureMonths", "", "months"),
-        ("dailyCap", "The most dollars per day", "USD"),
+        ("dailyCap", "The most dollars per day", "dollars"),
         ("hours_per_week", "", "hours"),
         ("payoutDays", "Business days until payment", "business days"),
         ("driverAge", "How old the driver is", "years"),
@@ -60,3 +60,15 @@ def test_a_fraction_lies_between_whole_numbers():
 )
 def test_infer_unit(name, description, unit):
     assert infer_unit(name, description) == unit
+
+
+@pytest.mark.parametrize("currency", ["USD", "AUD", "CAD", "NZD", "SGD", "MXN", "money"])
+def test_a_bare_dollar_is_the_other_sides_own(currency):
+    assert convert(Fraction(5), "$", currency) == Range(Fraction(5), Fraction(5))
+
+
+def test_a_named_dollar_and_other_currencies_stay_apart():
+    assert convert(Fraction(50), "cents", "AUD") == Range(Fraction(1, 2), Fraction(1, 2))
+    assert convert(Fraction(5), "SEK", "money") == Range(Fraction(5), Fraction(5))
+    pairs = [("US$", "AUD"), ("NZD", "USD"), ("$", "EUR"), ("$", "SEK")]
+    assert [convert(Fraction(5), *pair) for pair in pairs] == [None] * 4

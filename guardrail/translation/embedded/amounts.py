@@ -68,8 +68,8 @@ def fitting(
         if is_time(term) and not (bare or cues - named or said & DIRECTIONS or term.outcome):
             # With no word to go by, it must be the only time here, and in the variable's own unit.
             rivals = [t for t in terms if t is not term and not t.outcome and _measures(t, token)]
-            own_unit = units.canonical(term.unit or "") == token.amount.unit
-            if rivals and not (own_unit or term.tenure or AGE in said or part.has({"in"})):
+            framed = term.tenure or AGE in said or part.has({"in"})
+            if rivals and is_converted(term, token) and not framed:
                 continue
             if any(_measures(term, part.tokens[i]) for i in others):
                 continue
@@ -148,6 +148,12 @@ def is_sought(part: Part, term: Term, cued: bool) -> bool:
 
 def is_time(term: Term) -> bool:
     return _dimension(term.unit) in _TIMES
+
+
+def is_converted(term: Term, token: Token) -> bool:
+    """It is a time in a unit other than the variable's own."""
+    unit = token.amount.unit if token.amount else None
+    return is_time(term) and unit != units.canonical(term.unit or "")
 
 
 def _dimension(unit: str | None) -> str | None:

@@ -152,7 +152,9 @@ class _Clause:
             term = self.context.choose(amounts.best(fits, token, asked, self.context.stated))
             unasked = term.outcome and asked and term not in asked and not fits[term].cues
             if unasked and (
-                term.charged or amounts.is_time(term) or any(other.value is None for other in asked)
+                term.charged
+                or amounts.is_converted(term, token)
+                or any(other.value is None for other in asked)
             ):
                 raise Unread("it cannot tell what a number stands for")
             self.atoms.append(Atom(term, amounts.formula(term, token), index, term.words, token))
