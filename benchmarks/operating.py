@@ -59,7 +59,7 @@ async def chatbot(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
             writer.write(
                 b"HTTP/1.1 %d X\r\ncontent-length: %d\r\n\r\n%s" % (status, len(data), data)
             )
-    except (asyncio.IncompleteReadError, ConnectionError):
+    except (asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
         writer.close()
 
 

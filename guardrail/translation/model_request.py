@@ -51,7 +51,7 @@ class Brief:
         self._given = stems(" ".join(words(variable.name) for variable in given))
         outcomes = (name for name, variable in vocabulary.items() if variable.role == "outcome")
         self._askable = {stem for v in given for stem in self._stems[v.name]}
-        self._askable -= stems(" ".join(map(words, outcomes)))
+        self._askable -= {stem for name in outcomes for stem in self._stems[name]} - self._given
 
     def says_nothing(self, answer: str) -> bool:
         """It only greets, or asks for a fact in the policy's own words, so it needs no model."""
