@@ -18,6 +18,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.natural import SET, cases, guard_for
+from guardrail import RepliesPending
 from guardrail.models.gateway import Gateway, ModelSettings, Request
 from guardrail.pipeline import conversation_of
 from guardrail.translation.checks import check_reading
@@ -86,7 +87,11 @@ def main() -> None:
         if brief.says_nothing(shown.answer):
             continue
         opening = brief.opening(shown)
-        reply = json.loads(model.ask([Request(opening.messages, SCHEMA)])[0].text)
+        try:
+            reply = json.loads(model.ask([Request(opening.messages, SCHEMA)])[0].text)
+        except RepliesPending:
+            cost["(no reply)"] += 1
+            continue
 
         def stops(
             reply: dict, shown=shown, sources=opening.sources, known=policy.variables
