@@ -58,7 +58,11 @@ class Reading:
     warnings: tuple[str, ...] = ()
     shared: frozenset[str] = frozenset()  # variables with one value for all of several cases
     asks: bool = False  # the question that is open is about the policy
-    english: bool = True
+    language: str = "en"
+
+    @property
+    def english(self) -> bool:
+        return self.language == "en"
 
     @property
     def cases(self) -> list[str | None]:

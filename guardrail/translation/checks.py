@@ -32,6 +32,7 @@ from guardrail.translation.numbers import (
     elsewhere,
     heard_in,
     implied_in,
+    spelt_past,
     unit_of,
 )
 from guardrail.translation.premises import Premises, because, has_arithmetic
@@ -129,6 +130,12 @@ class _Checker:
         checked = replace(claim, then=then, when=None if when == TRUE else when)
         if not variables_in(then):
             self._fault(span, "its formula has no variable")
+        elif (
+            claimed.trusted
+            and not self.english
+            and spelt_past(quote, self.reading.language, claim.then, claim.when)
+        ):
+            self._fault(span, claimed.trusted[0])
         elif not self._may_suppose(checked, quote, context):
             self._fault(span, "it was read as a condition, but is worded as a fact")
         else:

@@ -129,7 +129,7 @@ def read_reply(
         frozenset(reply.doubts),
         shared=frozenset(reply.shared),
         asks=reply.asks,
-        english=reply.language.lower().startswith("en"),
+        language=reply.language.strip().lower()[:2] or "en",
     )
     return reading, faults
 

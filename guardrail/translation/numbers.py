@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from fractions import Fraction
 
+from text_to_num import alpha2digit
+
 from guardrail.english import units
 from guardrail.english.dates import UNKNOWN_YEAR
 from guardrail.english.quantities import TIME_OF_DAY, Quantity, quantities
@@ -28,6 +30,7 @@ from guardrail.logic.tree import (
     all_of,
     negate,
     variables_in,
+    walk,
 )
 from guardrail.logic.values import spell
 from guardrail.policy.model import Variable, Vocabulary
@@ -101,6 +104,18 @@ def numerals(text: str) -> list[Quantity]:
             values.append(Fraction(int("".join(groups))))
         found += [Quantity(value, None, numeral.span()) for value in values]
     return found
+
+
+def spelt_past(quote: str, language: str, *formulas: Formula | None) -> bool:
+    """Whether the words spell out numbers, in a language that can be read, and none is used."""
+    try:
+        spelt = {found.value for found in numerals(alpha2digit(quote, language, 0))}
+    except ValueError:
+        return False
+    spelt -= {0, 1, *(found.value for found in numerals(quote))}  # "un" is also an article
+    nodes = (node for formula in formulas if formula for node in walk(formula))
+    used = {math.floor(node.value) for node in nodes if isinstance(node, Number)}
+    return bool(spelt) and used.isdisjoint(n // 1 for n in spelt if isinstance(n, Fraction))
 
 
 def implied_in(text: str) -> list[Heard]:

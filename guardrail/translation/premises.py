@@ -26,6 +26,7 @@ from guardrail.translation.numbers import (
     ends,
     heard_in,
     implied_in,
+    spelt_past,
     unit_of,
 )
 from guardrail.translation.quotes import occurrences
@@ -36,7 +37,7 @@ class Premises:
         self, reading: Reading, vocabulary: Vocabulary, conversation: Conversation
     ) -> None:
         self._vocabulary, self._history = vocabulary, conversation.history
-        self._english = reading.english
+        self._english, self._language = reading.english, reading.language
         self.kept: list[Premise] = []
         self.doubts = set(reading.doubts & vocabulary.keys())
         self.faults: list[Clause] = []
@@ -95,7 +96,10 @@ class Premises:
             formula = grounding.loosely(check(premise.formula, types))
             if len(grounding.passed_over(heard)) == len(heard):
                 raise error from None
-        if grounding.trusted and any(self._rivals(n, formula) for n in grounding.passed_over(own)):
+        if grounding.trusted and (
+            any(self._rivals(number, formula) for number in grounding.passed_over(own))
+            or (not self._english and spelt_past(quote, self._language, premise.formula))
+        ):
             raise Ungrounded(grounding.trusted[0])
         self.stated += elsewhere(
             h for h in grounding.heard if grounding.used.issuperset(ends(h.quantity))

@@ -150,11 +150,12 @@ def test_enough_is_decided_by_the_policy(read, months, verdict):
     [
         ("Sí, como llevas dos años, por 20,00 $.", "fee == 20 USD", "VALID"),
         ("Sí, por veinte dólares.", "fee == 20 USD", "VALID"),
+        ("Sí, por treinta dólares.", "fee == 20 USD", "TRANSLATION_AMBIGUOUS"),
         ("Sí, por 1.200 $.", "fee == 1200 USD", "INVALID"),
         ("Sí, por 25 $.", "fee == 20 USD", "TRANSLATION_AMBIGUOUS"),
     ],
 )
-def test_another_language_is_held_to_its_digits_alone(read, said, formula, verdict):
+def test_another_language_is_held_to_its_numbers(read, said, formula, verdict):
     claim = entry(said, then=f"can_pause and {formula}")
     premises = [("dos años", "tenure == 2 years", "")]
     result = read(claim, ask="Llevo dos años. ¿Puedo?", premises=premises, language="es")
