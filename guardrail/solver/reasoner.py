@@ -67,8 +67,12 @@ class Inquiry:
         return self.session.possible(formulas, self._rules)
 
     def example(self, formulas: Sequence[Formula], names: Iterable[str]) -> dict[str, Value] | None:
-        """Inputs come first, since the outcomes follow from them."""
-        ordered = sorted(names, key=lambda name: name in self.theory.outcomes)
+        """Inputs come first, since the outcomes follow from them.
+
+        A name outside the slice is left out: any value for it might break a rule that is not here.
+        """
+        within = (name for name in names if name in self.slice.variables)
+        ordered = sorted(within, key=lambda name: name in self.theory.outcomes)
         return self.session.example([*formulas, *self.rules], ordered)
 
     def only_value(self, formulas: Sequence[Formula], name: str) -> Value | None:

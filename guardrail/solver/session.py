@@ -36,7 +36,7 @@ from guardrail.logic.tree import (
     variables_in,
     walk,
 )
-from guardrail.logic.values import Type, from_magnitude, magnitude
+from guardrail.logic.values import SECONDS_PER_HOUR, Type, from_magnitude, magnitude
 from guardrail.solver.engine import Budget, OutOfBudget
 from guardrail.solver.forward import Box, Forward
 from guardrail.solver.ranges import Goal, LeftOpen, goal_of
@@ -48,6 +48,10 @@ if TYPE_CHECKING:
 _SESSIONS_PER_ENGINE = 500
 _REMEMBERED = 8
 _MOST_LEFT_OPEN = 3  # then the rest of a session's questions go straight to Z3
+_STEPS: dict[str, tuple[int | Fraction, ...]] = {
+    "real": (1, Fraction(1, 100)),
+    "datetime": (1, Fraction(1, 60), Fraction(1, SECONDS_PER_HOUR)),
+}
 _SOME_DAY = datetime(2026, 1, 1)
 
 
@@ -256,7 +260,7 @@ class Session:
             return anchor
         if (value := self.only_value(formulas, name)) is not None:
             return value
-        for step in (1, Fraction(1, 100)) if type_.kind in ("real", "datetime") else (1,):
+        for step in _STEPS.get(type_.kind, (1,)):
             if (value := self._nearest(name, formulas, anchor, step)) is not None:
                 return value
         return (self.any_case(formulas, [name]) or {})[name]

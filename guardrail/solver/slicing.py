@@ -45,7 +45,7 @@ _PARTS_KEPT = 1_000_000  # in cached slices, were each the whole policy
 @dataclass(frozen=True)
 class Slice:
     constraints: dict[Constraint, Formula]  # each with the conclusions of it that matter
-    variables: list[str]
+    variables: dict[str, None]  # in the policy's order
     goals: list[Goal]  # the constraints for a session, each after those that it reads
 
 
@@ -81,7 +81,7 @@ class Slicer:
         rank, owner = self._graph.rank, self._graph.owner
         in_order = sorted(grouped.values(), key=lambda each: rank.get(owner.get(each[0], ""), -1))
         goals = [self._goal(*each) for each in in_order]
-        return Slice(constraints, sorted(found, key=self._order.__getitem__), goals)
+        return Slice(constraints, dict.fromkeys(sorted(found, key=self._order.__getitem__)), goals)
 
     def _parts_of(self, name: str) -> list[Part]:
         return [p for p in self._graph.mentions.get(name, ()) if self._taken.get(p, name) == name]

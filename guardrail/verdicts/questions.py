@@ -55,7 +55,7 @@ def openings(inquiry: Inquiry, given: Sequence[Formula], claims: Sequence[Formul
     constraints: dict[Constraint, None] = {}
     pending = [name for claim in claims for name in open_in(claim)]
     for name in pending:  # grows as it is read
-        if name in known or name in variables:
+        if name in known or name in variables or name not in inquiry.slice.variables:
             continue
         variables[name] = None
         for constraint in inquiry.theory.deciding.get(name, []):

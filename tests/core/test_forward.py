@@ -63,6 +63,12 @@ def test_a_contradiction_that_only_algebra_shows_is_found(make_policy):
     assert (finding.verdict, [rule.id for rule in finding.rules]) == ("IMPOSSIBLE", ["r1", "r2"])
 
 
+def test_a_case_shows_no_value_that_the_rest_of_the_policy_refuses(make_policy):
+    guard = sums(make_policy, ["fee", "days"], ["fee == 5 and days == 30"])
+    shown = guard.check(claim="fee == 6").findings[0].counterexample
+    assert shown.items() <= {"fee": 5, "days": 30}.items()
+
+
 def test_a_formula_that_doubles_at_each_level_is_not_expanded(make_policy):
     guard = sums(make_policy, ["total"], ["total == 1"])
     claim = "(total == 1)"
