@@ -252,7 +252,7 @@ class Pipeline:
             readings = [own.doubting(reading) for reading in readings]
             for fact in own.premises:
                 if self._reaches(fact, about, readings):
-                    facts.append(replace(fact, about=about))
+                    facts.append(fact if about is None else replace(fact, about=about))
                 else:
                     readings = [_unless_it_agrees(reading, fact, about) for reading in readings]
         return Evidence(translator, tuple(readings), tuple(facts))

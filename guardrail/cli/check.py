@@ -27,7 +27,7 @@ def check(
     ] = None,
     when: Annotated[str | None, Option(metavar="FORMULA", help="What --claim supposes.")] = None,
     kind: Annotated[
-        Literal["statement", "universal", "limit"], Option(help="The kind of --claim.")
+        Literal["statement", "universal", "limit", "meets"], Option(help="The kind of --claim.")
     ] = "statement",
     draft: options.Draft = False,
     json: options.Json = False,
