@@ -36,9 +36,12 @@ class Standing:
             match equation:
                 case Op("==", (Number(value), term) | (term, Number(value))):
                     worked = evaluate(term, {})
-                    near = isinstance(worked, Fraction) and abs(worked - value) < Fraction(1, 100)
+                    step = Fraction(
+                        1, 20 if value.denominator in (2, 5, 10) else 200
+                    )  # of rounding
+                    near = isinstance(worked, Fraction) and abs(worked - value) <= step
                     if near and self._stands(term):
-                        self._bare.add(value)
+                        self._bare |= {n.value for n in walk(equation) if isinstance(n, Number)}
 
     def has(self, number: Quantity) -> bool:
         return all(map(self._has, ends(number)))

@@ -190,6 +190,14 @@ class _Checker:
             for heard in self._numbers_in(span)
             if not self.english or asides.is_an_amount(heard.quantity, self.answer)
         ]
+        if clause.kind == "question":  # "Was it within the last 24 hours?" asks for a fact
+            given = [name for name, known in self.vocabulary.items() if known.role == "given"]
+            amounts = [
+                amount
+                for amount in amounts
+                if not self._words(self._context(amount.span)[-1]).endswith(("?", "？"))
+                or (self.english and not self._could_be(amount, given))
+            ]
         if amounts:
             said = [message.text for message in history if message.role == "user"]
             standing = asides.Standing([*said, *asides.cited(clause, history)], self.claimed.used)
@@ -261,7 +269,7 @@ class _Checker:
             return False
         # Even what the customer said is a claim, if it could be the value of an outcome.
         taken = (self.vocabulary[name] for name in self._outcomes)
-        code = re.fullmatch(r"\d{4,}", self._words(number.span))
+        code = re.fullmatch(r"\d{4,}", self._words(number.span)) or re.search(r"\w[-#]$", before)
         named = wording.POINTED_AT.search(before) or (number.unit is None and (code or not only))
         return bool(named) or not any(
             variable.type.kind in ("int", "real") and number.within(unit_of(variable))

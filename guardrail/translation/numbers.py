@@ -165,11 +165,12 @@ class Grounding:
             case Number():
                 return Number(self._exact(formula, unit))
             case Moment(value):
-                self._date(value, self.years)
+                return Moment(self._date(value, self.years))
             case Op("-", (Moment(later), Moment(earlier))):
                 # The days between two dates need no year, if both are given the same one.
-                self._date(later, {*self.years, earlier.year})
-                self._date(earlier, {*self.years, later.year})
+                end = self._date(later, {*self.years, earlier.year})
+                start = self._date(earlier, {*self.years, later.year})
+                return Op("-", (Moment(end), Moment(start)))
             case Op(
                 "-", (Measured(unit=_CLOCK.unit) as later, Measured(unit=_CLOCK.unit) as earlier)
             ):
@@ -313,14 +314,14 @@ class Grounding:
                 return spoken, values
         raise Ungrounded(problem)
 
-    def _date(self, value: date, years: Collection[int]) -> None:
+    def _date(self, value: date, years: Collection[int]) -> date:
         """ "The 24th" can stand for a date, whose month is then the reader's word."""
         parts = (value.day,) if self.english else (value.year, value.month, value.day)
         bare = (h.quantity for h in self.heard if h.quantity.unit is None)
         days = [quantity for quantity in bare if quantity.value in parts]
         if days and value.year in years:
             self.used.update(days)
-            return
+            return value
         unsettled = bool(days) or not self.english
         for quantity in (heard.quantity for heard in self.heard):
             if isinstance(value, datetime) and type(quantity.value) is date:
@@ -330,7 +331,9 @@ class Grounding:
                 dated = quantity.value.year != UNKNOWN_YEAR or value.year in years
                 if dated and quantity.alternative is None:
                     self.used.add(quantity)
-                    return
+                    if isinstance(value, datetime) and isinstance(quantity.value, datetime):
+                        return value.replace(second=quantity.value.second)
+                    return value
                 unsettled = True
         if unsettled:
             raise Unsettled(
@@ -389,7 +392,7 @@ def _same_day(value: date, said: Fraction | date | None) -> bool:
         return False
     # A day without a time is not midnight.
     if isinstance(value, datetime) and not (
-        isinstance(said, datetime) and value.time() == said.time()
+        isinstance(said, datetime) and (value.hour, value.minute) == (said.hour, said.minute)
     ):
         return False
     same_year = said.year in (value.year, UNKNOWN_YEAR)

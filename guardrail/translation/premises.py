@@ -31,6 +31,8 @@ from guardrail.translation.numbers import (
 )
 from guardrail.translation.quotes import occurrences
 
+_SMALLEST_CODE = 1000  # a bare number this large is a name, as in "the card ending in 7334"
+
 
 class Premises:
     def __init__(
@@ -115,7 +117,8 @@ class Premises:
         if isinstance(number.value, date) or number.unit == TIME_OF_DAY:
             return False
         named = (unit_of(self._vocabulary[name]) for name in variables_in(formula))
-        return number.unit is None or any(unit and dimension(unit) for unit in named)
+        measured = any(unit and dimension(unit) for unit in named)
+        return measured or (number.unit is None and number.value < _SMALLEST_CODE)
 
     @cached_property
     def _all_said(self) -> list[Heard]:

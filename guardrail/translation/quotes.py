@@ -35,7 +35,8 @@ def occurrences(quote: str, text: str) -> Iterator[Span]:
             yield start, end
         start = text.find(quote, end)
     if words and not found:
-        loose = r"(?<![^\W_])" + r"[\W_]+".join(map(re.escape, words)) + r"(?![^\W_])"
+        # A quote may begin at the time in 2026-03-31T14:00.
+        loose = r"(?:(?<![^\W_])|(?<=\dT))" + r"[\W_]+".join(map(re.escape, words)) + r"(?![^\W_])"
         yield from (match.span() for match in re.finditer(loose, text, re.IGNORECASE))
 
 

@@ -67,6 +67,8 @@ def faults(reading):
         ("my first visit", "guests == 0", "guests == 0"),
         ("Ann, born 2001-02-03", "guests == 1", "guests == 1"),
         ("my first in 3 years", "guests == 0", "guests == 0"),
+        ("2026-03-03T14:00:29", "starts == 2026-03-03T14:00", "starts == 2026-03-03T14:00:29"),
+        ("the one on card 7334", "guests == 1", "guests == 1"),
         ("my twins", "guests == 2", "guests == 2"),
         ("a week ago", "notice == 1 week", "notice == 7"),
         ("I paid nothing", "paid == 0", "paid == 0"),

@@ -193,3 +193,14 @@ def test_a_large_vocabulary_is_named_in_full(make_policy):
     first, second = (json.dumps(body) for body in server.received)
     assert ("v199 (bool)" in first, "Thing number 199" in first) == (True, False)
     assert "Thing number 199" in second
+
+
+def test_a_question_back_may_name_a_threshold(read):
+    assert outcome(read(entry("Has it been 12 months yet?", "question")))[1] == "pass"
+    assert outcome(read(entry("Shall I take off 15%?", "question")))[1] == "rewrite"
+
+
+def test_an_aside_may_show_its_working(read):
+    fee = entry("It is $20.", then="fee == 20 USD")
+    spread = entry("That is $1.70 a month ($20 / 12 months).", "aside", "1.7 == 20 / 12")
+    assert outcome(read(fee, spread)) == ("VALID", "pass")
