@@ -134,3 +134,29 @@ def test_past_the_limit_of_claims_the_rest_is_unread():
     result = check("leave", f"{FACTS} Am I eligible?", "You get 20 weeks. " * (MOST_CLAIMS + 1))
     assert result.verdict == "TRANSLATION_AMBIGUOUS"
     assert f"more than {MOST_CLAIMS} claims" in result.findings[-1].explanation
+
+
+LOANS = """
+    format: 1
+    name: loans
+    variables:
+      score: {type: int, description: The applicant's credit score}
+      has_guarantor: {type: bool, description: The application has a guarantor}
+      months_remaining: {type: int, description: Months remaining on the loan}
+      can_extend: {type: bool, role: outcome, description: The loan can be extended}
+    rules:
+      - {id: only, then: can_extend == (score >= 700 or months_remaining >= 6)}
+"""
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        ("My credit score is 800.", "VALID"),
+        ("My guarantor's credit score is 800.", "SATISFIABLE"),
+        ("I have 8 months left on the loan.", "VALID"),
+        ("I've had the loan for 8 months.", "SATISFIABLE"),
+    ],
+)
+def test_a_number_of_somebody_else_or_of_another_time_is_no_fact(make_policy, said, verdict):
+    assert Guard(make_policy(LOANS)).check(f"{said} Can I extend it?", "Yes.").verdict == verdict

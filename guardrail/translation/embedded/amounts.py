@@ -235,6 +235,8 @@ def _is_given(part: Part, index: int, term: Term, near: list[Token], named: Set[
         return ways <= term.words and (not events or bool(events & (term.core | term.hints)))
     if term.tenure:
         return _is_tenure(part, index, said)
+    if before == "for" and part.has({"had", "been"}) and (BEFORE in term.core or part.has({"had"})):
+        return False  # how long a thing has been had is neither its length nor the time left
     bounded = part.tokens[index].bound not in ("==", "~") or said & senses.LIMITS
     return bool(cues or bounded or part.subject == "you" or before == "after") or not (
         term.core & DIRECTIONS

@@ -29,6 +29,9 @@ def check_fact(part: Part, lead: Part, atom: Atom, lexicon: Lexicon) -> None:
 def _is_of_its_holder(part: Part, lead: Part, atom: Atom, lexicon: Lexicon) -> bool:
     term, said = atom.term, content(part.tokens)
     mine = lead.subject in ("i", "we")
+    owners = content(a for a, b in pairwise(part.tokens[: atom.at]) if b.word == "'s")
+    if owners - term.words - atom.words - lexicon.things:
+        return False  # "my guarantor's income"
     if term.theirs:
         active = part.subject in ("i", "we") and not part.has({"was", "were", "been", "with"})
         return not (

@@ -186,6 +186,11 @@ class Lexicon:
         spoken = {token.sense for token in (*name, *description)}
         words = term.words | content(_read(variable.unit or ""))
         core = term.core | content(token for w in said[: len(variable.phrases)] for token in w)
+        core |= (
+            {BEFORE}
+            if any(t.word in ("remaining", "left") for t in (*name, *description))
+            else set()
+        )
         lasts = unit and units.canonical(unit) in ("days", "weeks", "months", "years")
         tenure = bool(lasts and senses.TENURE & spoken) and not core & {AGE, BEFORE}
         if tenure and not term.outcome:
