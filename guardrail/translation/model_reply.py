@@ -23,7 +23,7 @@ _WORD = r"(?!(?:and|or|not|implies|in|if|then|else)\b)[^\W\d]\w*"
 _AMOUNT = re.compile(
     r"""`[^`]*`|"[^"]*"|'[^']*'|\d{4}-\d\d?-\d\d?(?:[T ][\d:]+Z?)?|[^\W\d]\w*"""  # left as they are
     r"|(?P<hour>\d\d?):(?P<minute>\d\d)"
-    rf"|(?P<sign>[$€£¥₹])?(?P<number>\d+(?:\.\d+)?)(?P<unit>\s*%|(?:\s+{_WORD})+)?"
+    rf"|(?P<sign>[$€£¥₹])?(?P<number>\d+(?:\.\d+)?)(?P<unit>\s*%|(?:\s+(?:per\s+[\d.]+\s+)?{_WORD})+)?"
 )
 _UNREADABLE = {
     "hedged": "it is hedged",

@@ -171,6 +171,7 @@ def test_a_yes_from_the_user_agrees_only_to_what_was_asked():
         ("I'm sorry, but no. You cannot pause.", "not can_pause"),
         ("It is waived.", "fee == 0"),
         ("The limit is 12 grams per 6 ounces.", "sugar <= 12 grams"),
+        ("The limit is 12 grams per 6 ounces.", "sugar <= 12 grams per 6 ounces"),
         ("Order 1234 has a $20 fee.", "fee == 20"),
         ("1. The fee is $20", "fee == 20"),
     ],
