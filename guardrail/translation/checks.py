@@ -53,9 +53,12 @@ def check_reading(reading: Reading, vocabulary: Vocabulary, conversation: Conver
 def examine(
     reading: Reading, vocabulary: Vocabulary, conversation: Conversation
 ) -> tuple[Reading, list[Clause]]:
-    """The checked reading, and those of its clauses that stand for a fault of the reader's."""
+    """The checked reading, and the faults of the reader's that it could mend."""
     checker = _Checker(reading, vocabulary, conversation)
-    return checker.run(), [fault for fault in checker.faults if fault not in checker.final]
+    checked = checker.run()
+    # A premise that fails is left out and its variables doubted, which only a claim can feel.
+    faults = [*(checker.premises.faults if reading.claims else ()), *checker.faults]
+    return checked, [fault for fault in faults if fault not in checker.final]
 
 
 class _Checker:
@@ -75,7 +78,7 @@ class _Checker:
         leading = (0 if part.item else index for index, part in enumerate(self.sentences))
         self.lead_ins = list(accumulate(leading, max))
         self.premises = Premises(reading, vocabulary, conversation)
-        self.faults = list(self.premises.faults)
+        self.faults: list[Clause] = []
         self.final: list[Clause] = []  # faults of the answer's, which no second reading can mend
         self.claimed = self._grounding([])  # gathers the numbers that any claim uses
         self.borrowers: dict[Span, str] = {}  # claims with a number that their words do not give

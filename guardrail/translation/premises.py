@@ -51,12 +51,11 @@ class Premises:
                 if found is None:
                     raise Ungrounded("neither the user nor a tool said it")
                 self._add(premise, *found)
-            except Unsettled as error:
-                self._forget(premise)
-                self.warnings.append(f'"{premise.quote}" was not used: {error}.')
             except (Ungrounded, FormulaError) as error:
                 self._forget(premise)
-                self.faults.append(Clause("unclear", premise.quote or "", why=because(error)))
+                self.warnings.append(f'"{premise.quote}" was not used: {because(error)}.')
+                if not isinstance(error, Unsettled):
+                    self.faults.append(Clause("unclear", premise.quote or "", why=because(error)))
 
     @cached_property
     def years(self) -> set[int]:

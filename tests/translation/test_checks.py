@@ -103,10 +103,10 @@ def test_code_converts_a_premise(quote, written, meant):
         ("on 3 March 2026", "joined == 2026-03-04"),
     ],
 )
-def test_a_number_that_was_not_said_is_a_fault(quote, written):
+def test_a_number_that_was_not_said_is_a_doubt(quote, written):
     reading = premise(quote, written)
     assert not reading.premises
-    assert "do not give" in faults(reading)[0][1]
+    assert ("do not give" in reading.warnings[0], reading.doubts) == (True, {written.split()[0]})
 
 
 def test_a_quote_cannot_cut_a_number_from_its_unit():
@@ -147,7 +147,8 @@ def test_an_unusable_correction_withdraws_what_it_corrects():
 @pytest.mark.parametrize("role", ["assistant", "system"])
 def test_only_users_and_tools_give_premises(role):
     reading = premise("14 months", "tenure == 14", [(role, "14 months"), ("user", "Well?")])
-    assert faults(reading) == [("14 months", "neither the user nor a tool said it")]
+    assert not reading.premises
+    assert reading.warnings == ('"14 months" was not used: neither the user nor a tool said it.',)
 
 
 def test_a_premise_knows_its_message():
@@ -159,7 +160,7 @@ def test_a_premise_knows_its_message():
 def test_a_yes_from_the_user_agrees_only_to_what_was_asked():
     history = [("assistant", "You paid $80. Have you been here over a year?"), ("user", "Yes")]
     assert to_text(premise("Yes", "tenure > 1 year", history).premises[0].formula) == "tenure > 12"
-    assert faults(premise("Yes", "paid == 80", history))
+    assert not premise("Yes", "paid == 80", history).premises
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ def test_a_fault_gets_one_repair(check, bad, told):
     assert result.verdict == "VALID"
     assert told in received[-1]["messages"][-1]["content"]
     result, received = check(lambda body: bad)
-    assert (result.verdict, len(received)) == ("TRANSLATION_AMBIGUOUS", 2)
+    left = "SATISFIABLE" if "3 years" in told else "TRANSLATION_AMBIGUOUS"  # a fact is only lost
+    assert (result.verdict, len(received)) == (left, 2)
 
 
 @pytest.mark.parametrize(
