@@ -53,13 +53,17 @@ def evaluate(formula: Formula, case: Case) -> Scalar | None:
         case "or":
             return _settled_by(True, args, case)
         case "implies":
-            return _settled_by(True, (Op("not", args[:1]), args[1]), case)
+            if (condition := evaluate(args[0], case)) is False:
+                return True
+            then = evaluate(args[1], case)
+            return then if then or condition else None
         case "if":
             condition = evaluate(args[0], case)
             return None if condition is None else evaluate(args[1 if condition else 2], case)
     values = [evaluate(arg, case) for arg in args]
-    if any(value is None for value in values):
-        return None
+    for value in values:
+        if value is None:
+            return None
     result: Scalar | None = _STRICT[formula.op](*values)
     return result
 
