@@ -133,7 +133,8 @@ def convert(value: Fraction, unit: str | None, target: str | None) -> Range | No
     if source not in _MEASURES or goal not in _MEASURES:
         return None
     (measured, size), (wanted, wanted_size) = _MEASURES[source], _MEASURES[goal]
-    if "dollars" in (measured, wanted) and {measured, wanted} & {*_DOLLARS}:
+    cents = "cents" in (source, goal) and "EUR" in (measured, wanted)
+    if cents or ("dollars" in (measured, wanted) and {measured, wanted} & {*_DOLLARS}):
         measured = wanted
     base = _across(abs(value) * size, measured, wanted)
     if base is None:

@@ -14,7 +14,7 @@ from guardrail.english.quantities import TIME_OF_DAY, Quantity, quantities
 from guardrail.logic.evaluator import evaluate
 from guardrail.logic.tree import Formula, Number, Op, conjuncts, walk
 from guardrail.readings import Clause
-from guardrail.translation.numbers import ends, numerals
+from guardrail.translation.heard import ends, numerals
 
 _MOST_COUNTED = 12  # a factor this small counts things, such as passengers, and need not be quoted
 

@@ -23,19 +23,16 @@ from guardrail.logic.types import check
 from guardrail.policy.model import Vocabulary
 from guardrail.readings import Claim, Clause, ClauseKind, Reading, Span
 from guardrail.translation import asides
-from guardrail.translation.numbers import (
-    Grounding,
+from guardrail.translation.heard import (
     Heard,
-    Ungrounded,
-    Unsettled,
     described_in,
     elsewhere,
     heard_in,
     implied_in,
     spelt_past,
-    unit_of,
 )
-from guardrail.translation.premises import Premises, because, has_arithmetic
+from guardrail.translation.numbers import Grounding, Ungrounded, Unsettled, unit_of
+from guardrail.translation.premises import Premises, because
 from guardrail.translation.quotes import left_over, place, touching
 from guardrail.translation.wording import can_suppose, described
 
@@ -117,10 +114,10 @@ class _Checker:
     def _claim(self, claim: Claim, span: Span) -> list[Claim]:
         quote, context = self.answer[span[0] : span[1]], self._context(span)
         own = self._numbers_in(span)
-        near = [*own, *self._numbers_in(*context), *implied_in(quote)]
-        heard = [*near, *self.numbers, *self.premises.stated, *self.asked]
-        if has_arithmetic(all_of([claim.then, claim.when or TRUE])):
-            heard += described_in(self.vocabulary, claim.then, claim.when)
+        near = self._numbers_in(*context)
+        far = [*self.numbers, *self.premises.stated, *self.asked]
+        far += described_in(self.vocabulary, claim.then, claim.when)
+        heard = [*own, *implied_in(quote), *(replace(h, borrowed=True) for h in (*near, *far))]
         claimed, supposed = self._grounding(heard), self._grounding(heard)
         try:
             # What is said to be enough is the customer's own fact, as exact as they gave it.

@@ -12,23 +12,20 @@ from guardrail.english.clauses import plain, sentences
 from guardrail.english.quantities import TIME_OF_DAY, Quantity
 from guardrail.english.units import dimension
 from guardrail.logic.parser import FormulaError
-from guardrail.logic.tree import Formula, Op, conjuncts, variables_in, walk
+from guardrail.logic.tree import Formula, Op, conjuncts, pinned_by, variables_in, walk
 from guardrail.logic.types import check
 from guardrail.policy.model import Vocabulary
 from guardrail.readings import Clause, Origin, Premise, Reading, Span
-from guardrail.translation.numbers import (
-    Grounding,
+from guardrail.translation.heard import (
     Heard,
-    Ungrounded,
-    Unsettled,
     described_in,
     elsewhere,
     ends,
     heard_in,
     implied_in,
     spelt_past,
-    unit_of,
 )
+from guardrail.translation.numbers import Grounding, Ungrounded, Unsettled, unit_of
 from guardrail.translation.quotes import occurrences
 
 _SMALLEST_CODE = 1000  # a bare number this large is a name, as in "the card ending in 7334"
@@ -82,6 +79,8 @@ class Premises:
         heard = own + implied_in(quote)
         if index and (not self._english or wording.opens_with_reply(plain(quote))):
             heard += elsewhere(self._asked_in(self._history[index - 1]))
+        if not own and not pinned_by([premise.formula]):  # "an infant" is what `age` says it is
+            heard += described_in(self._vocabulary, premise.formula)
         grounding = Grounding(self._vocabulary, heard, self.years, self._english)
         try:
             formula = grounding.loosely(check(premise.formula, types))

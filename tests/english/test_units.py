@@ -72,3 +72,8 @@ def test_a_named_dollar_and_other_currencies_stay_apart():
     assert convert(Fraction(5), "SEK", "money") == Range(Fraction(5), Fraction(5))
     pairs = [("US$", "AUD"), ("NZD", "USD"), ("$", "EUR"), ("$", "SEK")]
     assert [convert(Fraction(5), *pair) for pair in pairs] == [None] * 4
+
+
+def test_cents_are_the_euros_too():
+    assert convert(Fraction(250), "cents", "EUR").low == Fraction(5, 2)
+    assert convert(Fraction(2), "dollars", "EUR") is None

@@ -302,3 +302,10 @@ def test_whatever_the_reply_the_answer_is_accounted_for(text, pieces):
     reading, _ = read_reply(json.dumps(reply, ensure_ascii=False), VOCABULARY, {})
     reading = check_reading(reading, VOCABULARY, Conversation.of(text, answer))
     assert any("be it" in quote for quote, _ in faults(reading))
+
+
+def test_a_number_from_elsewhere_never_replaces_the_readers():
+    said = [("9 months old", "age == 9 months")]
+    parts = [part("Infants cannot pause.", "not can_pause", "age < 1 year")]
+    reading = checked("She is 9 months old.", "Infants cannot pause.", parts, said)
+    assert (reading.claims, "do not give 1 year" in faults(reading)[0][1]) == ((), True)
