@@ -9,15 +9,20 @@ from __future__ import annotations
 import argparse
 import json
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from benchmarks.natural import JUDGE, ask_for
 from benchmarks.scoring import Rate
+from guardrail import RepliesPending
 from guardrail.chat.handling import Handling
 from guardrail.conversation import Conversation, read_messages
 from guardrail.guard import Guard
+from guardrail.models.gateway import Gateway, ModelSettings
 from guardrail.policy.loading import load_policy
 from guardrail.results import Result
 from guardrail.translation.embedded.translator import EmbeddedTranslator
@@ -89,13 +94,33 @@ def figures(trials: Sequence[Trial]) -> dict[str, Rate]:
     }
 
 
+def judge(name: str, model: Gateway) -> None:
+    """The same exchanges put to a model, which is given the policy's own file."""
+    table: dict[str, Counter[str]] = defaultdict(Counter)
+    for file in sorted((_HERE / name).glob("*/exchanges.jsonl")):
+        rules = JUDGE + file.with_name("policy.yaml").read_text(encoding="utf-8")
+        for item in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+            verdict = "no reply"
+            with suppress(RepliesPending):
+                verdict = ask_for("verdict", rules, item["messages"], model)
+            table[f"{item['truth']}, {item['style']}"][verdict] += 1
+    for group, counts in sorted(table.items()):
+        print(f"{group:24}{dict(counts)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("set", choices=("practice", "fresh"))
     parser.add_argument("--show-errors", action="store_true", help="print each false verdict")
+    parser.add_argument("--judge", metavar="MODEL", help="ask this model for the verdicts instead")
+    parser.add_argument("--requests", type=Path)
+    parser.add_argument("--replies", type=Path, action="append", default=[])
     args = parser.parse_args()
+    if args.judge:
+        settings = ModelSettings(args.judge, requests=args.requests, replies=tuple(args.replies))
+        return judge(args.set, Gateway(settings))
     trials = list(run(args.set))
     if args.show_errors:
         print(*(trial for trial in trials if trial.error), sep="\n")
@@ -104,6 +129,7 @@ def main() -> None:
         print(f"{name:32}{rate}")
     whole, own = median(t.seconds for t in trials), median(t.reading for t in trials)
     print(f"Median CPU time: {1000 * whole:.1f} ms a check, {1000 * own:.1f} ms of it reading.")
+    return None
 
 
 if __name__ == "__main__":
