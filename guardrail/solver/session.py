@@ -49,7 +49,7 @@ _SESSIONS_PER_ENGINE = 500
 _REMEMBERED = 8
 _MOST_LEFT_OPEN = 3  # then the rest of a session's questions go straight to Z3
 _STEPS: dict[str, tuple[int | Fraction, ...]] = {
-    "real": (1, Fraction(1, 100)),
+    "real": (1, *(Fraction(1, 10**places) for places in (2, 4, 6, 9))),
     "datetime": (1, Fraction(1, 60), Fraction(1, SECONDS_PER_HOUR)),
 }
 _SOME_DAY = datetime(2026, 1, 1)
@@ -263,6 +263,7 @@ class Session:
         for step in _STEPS.get(type_.kind, (1,)):
             if (value := self._nearest(name, formulas, anchor, step)) is not None:
                 return value
+        # A real such as 1/3 or 2/3 has no plainest value. Only here may the two engines differ.
         return (self.any_case(formulas, [name]) or {})[name]
 
     def _anchor(self, name: str, formulas: Sequence[Formula]) -> Value:
