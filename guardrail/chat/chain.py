@@ -57,6 +57,8 @@ class Chain:
             link = self._link(head.read(), last) | {"keyed": bool(self._key)}
             if last and not unsealed(last):  # cut short by a crash, or from before the chain
                 link["after"] = digest_of(last, self._key)
+            elif not last:  # so that lines taken from the start do not pass for a rotation
+                link["opens"] = True
             body = record[:-1] + b',"chain":' + json.dumps(link, separators=(",", ":")).encode()
             own = digest_of(body, self._key)
             state = {"id": link["id"], "n": link["n"], "digest": own}

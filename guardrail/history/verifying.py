@@ -12,6 +12,7 @@ from typing import Any
 
 from guardrail.chat.chain import digest_of, log_key, unsealed
 from guardrail.errors import Diagnostic, InputError
+from guardrail.models.completions import parse_json
 
 Link = dict[str, Any]
 
@@ -65,12 +66,13 @@ def _stretch(file: Path, key: bytes, found: Verification) -> Stretch | None:
     strays: list[int] = []  # the first and the last of the lines without a digest just passed
     for number, line in enumerate(_lines(file), 1):
         if (sealed := unsealed(line)) is None:
-            stray = line
-            strays = [*strays[:1], number]
-            found.unchained += _is_json(line)
-            found.cut_short += not _is_json(line)
+            stray, strays, whole = line, [*strays[:1], number], parse_json(line)
+            found.unchained += whole is not None
+            found.cut_short += whole is None
+            if isinstance(whole, dict) and "chain" in whole:
+                raise Broken(file, number, "this line was changed, or saved again by an editor")
             # Once the chain has begun, only a crash leaves a line without a digest.
-            if stretch and _is_json(line):
+            if stretch and whole is not None:
                 raise Broken(file, number, "this line was inserted, or has lost its digest")
             continue
         body, own = sealed
@@ -85,6 +87,8 @@ def _stretch(file: Path, key: bytes, found: Verification) -> Stretch | None:
                 "this line was inserted or changed" if strays else "the line before this is missing"
             )
             raise Broken(file, strays[-1] if strays else number, why)
+        if not (stretch or strays or link.get("opens")):
+            raise Broken(file, number, "the lines before this one were removed or moved")
         if stretch and link["previous"] != stretch.head:
             why = "this line does not follow the one before: a line was removed, moved or repeated"
             raise Broken(file, number, why)
@@ -93,6 +97,8 @@ def _stretch(file: Path, key: bytes, found: Verification) -> Stretch | None:
         found.lines += 1
     if strays and stretch and (strays[0] != strays[-1] or not stray.startswith(b"{")):
         raise Broken(file, strays[0], "this line was inserted or changed")
+    if strays and not stray.startswith(b"{"):
+        raise InputError(Diagnostic("is not a line of a decision log", str(file), strays[-1]))
     if strays and key and not stretch:
         raise Broken(file, 1, "no line is chained, so the key shows nothing about this file")
     return stretch
@@ -104,14 +110,6 @@ def _link(body: bytes) -> Link:
         return link if isinstance(link["n"], int) and link.keys() >= {"id", "previous"} else {}
     except (ValueError, LookupError, TypeError):
         return {}
-
-
-def _is_json(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return False
-    return True
 
 
 def _lines(file: Path) -> Iterator[bytes]:

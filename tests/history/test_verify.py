@@ -37,6 +37,8 @@ def test_a_whole_log_gives_its_head(run, log):
         (lambda lines: [*lines[:2], lines[2].replace('"number":2', '"number":7'), *lines[3:]], 3),
         (lambda lines: [*lines[:4], lines[4].replace('"number":4', '"number":7')], 5),
         (lambda lines: lines[:2] + lines[3:], 3),
+        (lambda lines: lines[1:], 1),
+        (lambda lines: [json.dumps(json.loads(line) | {"number": 7}) for line in lines], 1),
         (lambda lines: [lines[0], lines[2], lines[1], *lines[3:]], 2),
         (lambda lines: [*lines[:2], *lines[1:]], 3),
         (lambda lines: [*lines[:2], '{"number":9}', *lines[2:]], 3),
@@ -49,6 +51,11 @@ def test_tampering_is_found_at_its_line(run, log, change, line):
     log.write_text("\n".join(change(log.read_text().splitlines())) + "\n")
     done = run("verify", log, "--json")
     assert (done.code, json.loads(done.out)["problem"]["line"]) == (1, line)
+
+
+def test_what_is_no_log_does_not_pass(run, tmp_path):
+    (file := tmp_path / "notes.txt").write_text("Dear auditor,\nall is well.\n")
+    assert run("verify", file).code == 2
 
 
 def test_an_end_that_was_cut_off_shows_once_the_log_goes_on(run, log):
