@@ -113,31 +113,35 @@ class Replay:
         return _outcome(self._pipeline.decide(read))
 
     def _calls(self, line: Line) -> Sequence[Decision]:
+        """Afresh, since the values depend on the actions too. Only the customer's yes is kept."""
         pipeline, calls = self._pipeline, line["calls"]
-        if not calls:
-            return []
-        if line.get("variables") == pipeline.meaning:
-            stored = (
-                [call["decision"][key] for key in ("values", "earlier", "agreement")]
-                for call in calls
-            )
-            made = [
-                pipeline.authorizer.redecide(call["tool"], *known)
-                for call, known in zip(calls, stored, strict=True)
-            ]
-            # A new condition may need a value, or a yes, that the old one never looked for.
-            unlogged = (
-                new.reason in ("unknown_fact", "not_confirmed")
-                and new.reason != old["decision"]["reason"]
-                for old, new in zip(calls, made, strict=True)
-            )
-            if not any(unlogged):
-                return made
-        if "messages" not in line:
-            raise InputError("the call now depends on something that the log has no words for")
+        if not calls or "messages" not in line:
+            return [self._without_words(line, call["tool"], call["decision"]) for call in calls]
+        olds = [call["decision"] for call in calls]
+        read = [old["reason"] == "not_confirmed" or old.get("agreement") for old in olds]
         asked = [ToolCall(None, call["tool"], call["arguments"]) for call in calls]
-        history = read_messages(line["messages"][:-1])
-        return pipeline.authorize_all(asked, self._facts(line), history, pipeline.gateway)
+        history, gateway = read_messages(line["messages"][:-1]), pipeline.gateway
+        made = pipeline.authorize_all(
+            asked, self._facts(line), history, None if any(read) else gateway
+        )
+        return [
+            pipeline.authorizer.redecide(new.tool, new.values, new.earlier, old["agreement"])
+            if was_read and new.reason in ("allowed", "not_confirmed")
+            else new
+            for old, new, was_read in zip(olds, made, read, strict=True)
+        ]
+
+    def _without_words(self, line: Line, tool: str | None, old: Line) -> Decision:
+        known = (old[key] for key in ("values", "earlier", "agreement"))
+        new = self._pipeline.authorizer.redecide(tool, *known)
+        if old["reason"] == "bad_argument":  # the argument is not on record, so it stays bad
+            return new.model_copy(update={"allowed": False})
+        # A new condition may need a value, or a yes, that the old one never looked for.
+        unlogged = new.reason in ("unknown_fact", "not_confirmed") and new.reason != old["reason"]
+        unlogged |= (old["reason"], new.reason) == ("unlisted_tool", "out_of_order")
+        if unlogged or line["variables"] != self._pipeline.meaning:
+            raise InputError("the call now depends on something that the log has no words for")
+        return new
 
     def _facts(self, line: Line) -> dict[str, object]:
         """The clock stands at the line's own time. A fact that no longer fits is left out."""

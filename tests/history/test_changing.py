@@ -9,6 +9,7 @@ import pytest
 
 from guardrail import Guard, InputError
 from guardrail.pipeline import Pipeline
+from tests.actions.test_records import READY, RETURN, TODAY, agreed
 from tests.chat.chatbot import ASKING, QUESTION, RIGHT, WRONG, Says, self_reading
 from tests.chat.test_tool_calls import LEDGER, REQUEST, refund
 from tests.server.serving import served
@@ -77,6 +78,31 @@ def test_replay_covers_denied_calls(run, bot, plain, tmp_path, copy_example, edi
         "not_allowed",
         "allowed",
     )
+
+
+@pytest.mark.parametrize("words", [True, False])
+def test_the_same_policy_changes_no_call(run, bot, plain, tmp_path, words):
+    bot.will(Says(calls=[refund("many"), ("drop_tables", {}), refund(5)]))
+    options = {"log": (log := tmp_path / "log.jsonl"), "log_words": words, "facts": LEDGER}
+    ask(Guard("example:refund-agent").wrap(plain, **options), REQUEST)
+    assert run("replay", "example:refund-agent", log).code == 0
+
+
+def test_replay_follows_a_changed_effect(run, bot, plain, tmp_path, copy_example, edit):
+    bot.will(Says(calls=[refund(3000), refund(1000)]))
+    log, policy = tmp_path / "log.jsonl", copy_example("refund-agent")
+    assert ask(Guard(policy).wrap(plain, log=log, facts=LEDGER), REQUEST).guardrail.action == "pass"
+    edit(policy, "refunded: refunded + requested", "refunded: paid", approve=False)
+    [change] = json.loads(run("replay", policy, log, "--json").out)["changes"]
+    assert change["after"] == "not_allowed"
+
+
+def test_replay_keeps_a_yes_that_a_model_read(run, bot, plain, tmp_path):
+    yes = json.dumps({"put": True, "agrees": True, "quote": "Why not", "why": ""})
+    bot.will(Says(calls=[("return_items", RETURN)]), yes)
+    client = Guard("example:support-agent").wrap(plain, log=(log := tmp_path / "log"), facts=TODAY)
+    assert ask(client, READY + agreed(answer="Why not!")).guardrail.action == "pass"
+    assert run("replay", "example:support-agent", log).code == 0
 
 
 def test_a_log_of_format_1_replays(run, tmp_path, edit):
