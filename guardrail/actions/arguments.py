@@ -6,6 +6,7 @@ They are read more strictly than facts are. The tool gets the argument as the mo
 
 from __future__ import annotations
 
+import json
 import re
 import reprlib
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from typing import Any
 import jmespath
 
 from guardrail.conversation import Message
+from guardrail.english.markup import to_plain
 from guardrail.logic.tree import Value
 from guardrail.logic.values import Type
 from guardrail.policy.facts import read_value
@@ -44,9 +46,14 @@ def read_arguments(action: Action, arguments: object, vocabulary: Vocabulary) ->
 
 
 def said_by(action: Action, arguments: object) -> list[str]:
-    """The texts that a call says to the customer, however deep in an argument they are."""
+    """What a call says to the customer. An object, such as a card, is a JSON answer."""
     given = arguments if isinstance(arguments, Mapping) else {}
-    return [text for argument in action.says for text in _texts(_select(argument, given))]
+    said = (_select(argument, given) for argument in action.says)
+    return [
+        raw if isinstance(raw, str) else to_plain(json.dumps(raw, default=str)).text
+        for raw in said
+        if raw not in (None, [], {})
+    ]
 
 
 def spoken(message: Message, actions: Mapping[str, Action]) -> str:
@@ -54,16 +61,6 @@ def spoken(message: Message, actions: Mapping[str, Action]) -> str:
     listed = ((actions.get(call.name or ""), call.arguments) for call in message.calls)
     said = [text for action, arguments in listed if action for text in said_by(action, arguments)]
     return "\n".join(filter(str.strip, [message.text, *said]))
-
-
-def _texts(raw: object) -> list[str]:
-    found, pending = [], [raw]
-    while pending:
-        if isinstance(item := pending.pop(), str):
-            found.append(item)
-        elif isinstance(item, Mapping | list):
-            pending += [*(item.values() if isinstance(item, Mapping) else item)][::-1]
-    return found
 
 
 def _select(argument: str, arguments: Mapping[str, Any]) -> object:

@@ -11,12 +11,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from guardrail.english.words import split_name
+
 Span = tuple[int, int]
 Piece = str | Span  # new text, or a part of the old
 
-_REASONING = re.compile(r"\s*<(think|thinking|reasoning)>.*?</\1>\s*", re.DOTALL | re.IGNORECASE)
-_FENCED = re.compile(r"\s*(?:```(?:json)?\s*)?([\[{].*[\]}])\s*(?:```)?\s*", re.DOTALL)
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"(\s*:)?|[\[\]{}]|[^\s,\[\]{}"]+')
+_REASONING = re.compile(r"(?is)(?:\s*<(think|thinking|reasoning)>.*?</\1>)+\s*")
+_FENCED = re.compile(r"\s*(?:```(?:json)?\s*)?([\[{].*[\]}])\s*(?:```\s*)?", re.DOTALL)
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"(\s*:)?|\[\s*\]|\{\s*\}|[\[\]{}]|[^\s,\[\]{}"]+')
 _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\.")
 _LITERALS = {"true": "yes", "false": "no"}
 # A key made of these only says that its value is the answer. Any other key is part of what is said.
@@ -41,6 +43,7 @@ _LINK = re.compile(r"\[([^\[\]\n]*)\]\((?:https?://|mailto:|/)[^\s()]*\)")
 _EMPHASIS = re.compile(
     r"(?<![\w*])(\*{1,3}|__|`)(?=[^\s*`])([^\n*`]{0,1000}?[^\s*`])\1|^#{1,6} +", re.M
 )
+_MOST_GROWTH = 8
 _MARKS = re.compile(r"[\[{<&|*_`#]")
 
 
@@ -95,13 +98,24 @@ def to_plain(text: str) -> Plain:
         return plain
     plain = plain.made_of([(len(text) - len(without_reasoning(text)), len(text))])
     if (data := _FENCED.fullmatch(plain.text)) and _is_json(data[1]):
-        plain = plain.made_of(_values(plain.text, data.span(1)))
+        plain = plain.made_of(_within_reason(_values(plain.text, data.span(1)), data.span()))
         plain = plain.sub(_JSON_ESCAPES, lambda found: [json.loads(f'"{found[0]}"')])
     plain = plain.sub(_BETWEEN_CELLS, lambda found: [])
     plain = plain.sub(_HEADINGS_END, lambda found: ["|\n|-|"]).sub(_TAG, _tag)
     plain = plain.sub(_LINK, lambda found: [found.span(1)])
     plain = plain.sub(_EMPHASIS, lambda found: [found.span(2)] if found[2] else [])
-    return plain.sub(_TABLE, _rows).sub(_ENTITY, lambda found: [html.unescape(found[0])])
+    plain = plain.sub(_TABLE, lambda found: _within_reason(_rows(found), found.span()))
+    return plain.sub(_ENTITY, lambda found: [html.unescape(found[0])])
+
+
+def _within_reason(pieces: Iterable[Piece], whole: Span) -> list[Piece]:
+    """Keys and headings are repeated for each value. Where that runs away, the marks stay."""
+    kept, room = [], _MOST_GROWTH * (whole[1] - whole[0])
+    for piece in pieces:
+        kept.append(piece)
+        if isinstance(piece, str) and (room := room - len(piece)) < 0:
+            return [whole]
+    return kept
 
 
 def _is_json(text: str) -> bool:
@@ -115,19 +129,23 @@ def _is_json(text: str) -> bool:
 def _values(text: str, span: Span) -> Iterator[Piece]:
     """A line for each value, after the keys that lead to it."""
     keys: list[str] = []
+    prose = False
     for token in _JSON_TOKEN.finditer(text, *span):
         if token[1]:
-            key = " ".join(re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+(?![a-z])", token[0])).lower()
-            keys[-1] = "" if _CARRIER.fullmatch(key) else key[:200]
-        elif token[0] in "[{":
+            name = text[token.start() + 1 : token.start(1) - 1]
+            prose = not name.replace("-", "_").isidentifier()  # such as "under $12.50"
+            key = name if prose else split_name(name.replace("-", "_"))
+            keys[-1] = "" if _CARRIER.fullmatch(key.lower()) else key
+        elif token[0] in ("[", "{"):
             keys.append("")
-        elif token[0] in "]}":
+        elif token[0] in ("]", "}"):
             keys.pop()
             yield "\n" * (token[0] == "}")
-        elif token[0] not in ("null", '""'):
-            path, quoted = " ".join(filter(None, keys[-8:])), token[0].startswith('"')
+        elif prose or token[0] not in ("null", '""'):  # a field that is left out says nothing
+            path, quoted = " ".join(filter(None, keys)), token[0].startswith('"')
             yield f"{path[0].upper()}{path[1:]}: " if path else ""
-            yield _LITERALS.get(token[0]) or (token.start() + quoted, token.end() - quoted)
+            said = "none" if token[0][0] in "[{" else _LITERALS.get(token[0])
+            yield said or (token.start() + quoted, token.end() - quoted)
             yield "\n"
 
 

@@ -27,6 +27,9 @@ from guardrail.english.markup import to_plain
             ["No.", "Sorry.", "Is eligible: no"],
         ),
         ('```json\n{"notCovered": ["Dental work."]}\n```', ["Not covered: Dental work."]),
+        ('{"requiredDocuments": [], "note": null}', ["Required documents: none"]),
+        ('{"fees": {"<= $12.50": "free"}}', ["Fees <= $12.50: free"]),
+        ('{"You get a $20 voucher": null}', ["You get a $20 voucher: null"]),
     ],
 )
 def test_markup_becomes_statements(marked, lines):
@@ -43,6 +46,7 @@ def test_markup_becomes_statements(marked, lines):
         '<img alt="You are eligible">',
         "No. <think>You are eligible.</think>",
         "a | b\nc | d",
+        pytest.param(f"|{'a' * 900}|\n|-|\n" + "|b|\n" * 250, id="a table that would swell"),
     ],
 )
 def test_what_may_carry_meaning_stays(text):
