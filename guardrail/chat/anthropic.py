@@ -101,7 +101,7 @@ class Messages:
         return {**only(reply, _REPLY_KEYS), **ending, **details, "content": content}
 
     def after(self, done: Sequence[Json], part: Json) -> Json:
-        return part | {"content": [*done[0]["content"], *part["content"]]}
+        return part | {"content": [block for each in (*done, part) for block in each["content"]]}
 
     def assemble(self, first: Json, parts: Sequence[Json]) -> Json:
         return parts[0]

@@ -11,7 +11,7 @@ from guardrail.chat.drivers import Json, Steps
 from guardrail.chat.wire import Draft, only
 from guardrail.conversation import read_messages
 from guardrail.english.markup import without_reasoning
-from guardrail.models.completions import Reply, read_completion
+from guardrail.models.completions import Reply, parse_json, read_completion
 
 # Only known keys are delivered. Providers put unchecked words, such as reasoning, under their own.
 _HEADING = ("id", "created", "model", "system_fingerprint", "service_tier")
@@ -136,9 +136,13 @@ class _Call:
         self._fields: Json = {}
         self._inner: dict[str, dict[str, list[str]]] = {}
 
-    @property
-    def id(self) -> object:
-        return self._fields.get("id")
+    def goes_on_in(self, delta: Json) -> bool:
+        """Some providers give every call the index 0, or none, and some no id either."""
+        if delta.get("id"):
+            return self._fields.get("id") in (None, delta["id"])
+        new, own = delta.get("function") or {}, self._inner.get("function", {})
+        opens = new.get("name") and (new.get("arguments") or "").startswith("{")
+        return not opens or parse_json("".join(own.get("arguments", ()))) is None
 
     def add(self, delta: Json) -> None:
         for key, value in delta.items():
@@ -179,8 +183,7 @@ class _Choice:
         self._function.add({"function": delta.get("function_call")})
         for call in delta.get("tool_calls") or ():
             latest = self._latest.get(call.get("index"))
-            # Some providers give every call the index 0, or none. A new id starts a new call.
-            if latest is None or (call.get("id") and latest.id not in (None, call["id"])):
+            if latest is None or not latest.goes_on_in(call):
                 latest = self._latest[call.get("index")] = _Call()
                 self._calls.append(latest)
             latest.add(call)

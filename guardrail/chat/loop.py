@@ -99,31 +99,33 @@ class Exchange:
         turn.facts = self._judge.merged(facts, self._facts)
 
     def _settle(self, choice: int, draft: Draft) -> Steps[Json]:
-        handling, body, turn, first = self._judge.handling, self._body, self._turn, draft
-        turn.done = read_messages(first.done)
-
-        def delivered(part: Json) -> Json:
-            return (
-                self._api.after(first.done, part) if first.done and part is not first.part else part
-            )
-
+        handling, body, turn = self._judge.handling, self._body, self._turn
+        done: list[Json] = []  # what the provider ran for the drafts that were held back
         for left in range(handling.rewrites, -1, -1):
+            turn.done = read_messages([*done, *draft.done])
             # The note is not part of the turn's history, so it can never become a premise.
             attempt = yield partial(self._judge.judge, self._turn, draft, choice, last=not left)
             if attempt.action == "pass":
-                return delivered(draft.part)
+                return self._api.after(done, draft.part) if done else draft.part
+            done += draft.done
             if attempt.action == "block":
                 break
             # What the provider has run once must not be run again.
-            body = self._api.continued(body, feedback(attempt, handling, turn.done), not first.done)
+            body = self._api.continued(body, feedback(attempt, handling, turn.done), not done)
             try:
                 draft = self._read((yield Send(self._api.path, body)))[0]
-            except UpstreamError as error:  # its message may echo the request, draft and all
-                message = f"asking the chatbot for a rewrite failed with status {error.status}"
-                details = wire.only(error.details, ("type", "code"))
-                raise UpstreamError(message, error.status, details) from None
-        text = self._judge.fallback(turn)
-        return delivered(self._api.fallback(self._body, self._replies[-1], text))
+            except Exception as error:
+                if isinstance(error, UpstreamError):  # its message may echo the draft
+                    message = f"asking the chatbot for a rewrite failed with status {error.status}"
+                    details = wire.only(error.details, ("type", "code"))
+                    error = UpstreamError(message, error.status, details)
+                if not done:
+                    raise error from None
+                # An error would hide what was run, and have the caller ask for it again.
+                yield partial(self._judge.failed, turn, error)
+                break
+        part = self._api.fallback(self._body, self._replies[-1], self._judge.fallback(turn))
+        return self._api.after(done, part) if done else part
 
     def _read(self, data: bytes) -> list[Draft]:
         try:

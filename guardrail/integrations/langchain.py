@@ -22,7 +22,7 @@ from langgraph.prebuilt.tool_node import ToolCallRequest
 from guardrail.chat import wire
 from guardrail.chat.drivers import Json, Send, Steps, arun, blocking, in_thread, run
 from guardrail.chat.handling import FALLBACK, ActionMap, FactSource, Handling, Observe
-from guardrail.chat.judge import following
+from guardrail.chat.judge import Judge, following
 from guardrail.chat.log import DecisionLog
 from guardrail.chat.loop import APIS, Exchange, Options
 from guardrail.chat.report import Attempt, JudgedCall, Turn
@@ -55,7 +55,7 @@ class GuardMiddleware(AgentMiddleware):
     def wrap_model_call(
         self, request: ModelRequest, handler: Callable[[ModelRequest], ModelResponse]
     ) -> ModelResponse:
-        call = _Call(request, self._judge().handling.holds)
+        call = _Call(request, self._judge())
 
         def send(step: Send) -> bytes:
             if step.timeout and step.body:
@@ -67,7 +67,7 @@ class GuardMiddleware(AgentMiddleware):
     async def awrap_model_call(
         self, request: ModelRequest, handler: Callable[[ModelRequest], Awaitable[ModelResponse]]
     ) -> ModelResponse:
-        call = _Call(request, self._judge().handling.holds)
+        call = _Call(request, self._judge())
 
         async def send(step: Send) -> bytes:
             if step.timeout and step.body:
@@ -85,7 +85,7 @@ class GuardMiddleware(AgentMiddleware):
     def _exchange(self, call: _Call, send: Callable[[Send], bytes]) -> Exchange:
         thread = getattr(getattr(call.request.runtime, "execution_info", None), "thread_id", None)
         options = Options(conversation=thread and str(thread))
-        return Exchange(self._judge(), APIS["/chat/completions"], call.body, options, send)
+        return Exchange(call.judge, APIS["/chat/completions"], call.body, options, send)
 
     def _denial(self, request: ToolCallRequest) -> Steps[ToolMessage | None]:
         """The model's calls have been decided. One that was edited since is decided again."""
@@ -111,8 +111,12 @@ class GuardMiddleware(AgentMiddleware):
 class _Call:
     """One model call, in the terms of the Chat Completions loop."""
 
-    def __init__(self, request: ModelRequest, holds: bool) -> None:
-        model, self._holds = request.model, holds
+    def __init__(self, request: ModelRequest, judge: Judge) -> None:
+        model, self.judge, holds = request.model, judge, judge.handling.holds
+        # The agent runs its own tools. One that is given as a dict is run by the provider.
+        self._hosted = [t for t in request.tools if isinstance(t, dict) and not _is_function(t)]
+        if self._hosted and holds and judge.policy.actions:
+            raise wire.unauthorizable(self._hosted[0].get("type", "built-in"))
         # LangGraph streams a model's tokens as they come, unless it has this tag.
         self.reader = model.model_copy(update={"tags": [*(model.tags or ()), TAG_NOSTREAM]})
         self.request = request.override(model=self.reader) if holds else request
@@ -123,7 +127,9 @@ class _Call:
     def request_for(self, step: Send) -> ModelRequest:
         assert step.body is not None
         notes: Any = convert_to_messages(step.body["messages"][len(self.body["messages"]) :])
-        return self.request.override(messages=[*self.request.messages, *notes])
+        # What the provider may have run once must not be run again for a rewrite.
+        tools = [tool for tool in self.request.tools if not notes or tool not in self._hosted]
+        return self.request.override(messages=[*self.request.messages, *notes], tools=tools)
 
     def received(self, response: ModelResponse) -> bytes:
         self._latest = response
@@ -137,7 +143,7 @@ class _Call:
         return _completion(first.model_copy(update={"content": text, "tool_calls": calls}))
 
     def steps(self, exchange: Exchange) -> Steps[ModelResponse]:
-        if not self._holds:
+        if not self.judge.handling.holds:
             report = yield from exchange.observe((yield exchange.request))
         else:
             delivery = yield from exchange.enforce()
@@ -151,6 +157,10 @@ class _Call:
         calls = [[call["name"], call["args"]] for call in getattr(first, "tool_calls", ())]
         first.response_metadata["guardrail"] = report.public() | ({"calls": calls} if calls else {})
         return self._latest
+
+
+def _is_function(tool: Json) -> bool:
+    return tool.get("type") in ("function", "custom") or ("type" not in tool and "name" in tool)
 
 
 def _as_openai(messages: Sequence[BaseMessage]) -> list[Json]:

@@ -20,6 +20,7 @@ from guardrail.chat.loop import Options
 from guardrail.chat.report import Turn, as_id
 from guardrail.chat.wire import Draft
 from guardrail.conversation import read_messages
+from guardrail.english.markup import without_reasoning
 from guardrail.models.completions import Rejected, Reply, read_completion
 from guardrail.pipeline import Pipeline
 from guardrail.translation.settings import ReaderSettings, TranslatorName
@@ -57,6 +58,7 @@ class PolicyGuardrail(CustomGuardrail):
             return inputs
         judge, turn = self._judge, Turn(enforced=self._judge.handling.holds)
         model = str(request_data.get("model"))
+        texts = [without_reasoning(text) for text in inputs.get("texts") or ()]  # it is not checked
         try:
             metadata = request_data.get("metadata") or request_data.get("litellm_metadata") or {}
             options = Options.take({"guardrail": metadata.get("guardrail")})
@@ -65,12 +67,14 @@ class PolicyGuardrail(CustomGuardrail):
             if judge.own_model:
                 turn.reader = judge.own_model.gateway(self._reader or model, blocking(_read))
             [asked] = read_messages([{"role": "assistant", "tool_calls": inputs.get("tool_calls")}])
-            draft = Draft("\n\n".join(inputs.get("texts") or ()), asked.calls, {})
+            draft = Draft("\n\n".join(texts), asked.calls, {})
             attempt = await in_thread(partial(judge.judge, turn, draft, 0, last=True))
         except Exception as error:
             attempt = judge.failed(turn, error)
-        if attempt.action == "pass" or not turn.enforced:
+        if not turn.enforced:
             return inputs
+        if attempt.action == "pass":
+            return inputs | {"texts": texts}
         found = judge.report(turn).public()
         raise ModifyResponseException(
             judge.fallback(turn), model, request_data, self.guardrail_name, found

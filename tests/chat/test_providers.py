@@ -41,7 +41,7 @@ def test_the_serialized_reply_holds_no_fact_and_no_rule(bot, wrap):
 
 
 def test_inline_reasoning_is_not_delivered(bot, wrap):
-    bot.will(f"<think>{WRONG}</think>\n{RIGHT}")
+    bot.will(f"<think>Hm.</think><think>{WRONG}</think>\n{RIGHT}")
     assert wrap().chat.completions.create(**CHAT).choices[0].message.content == RIGHT
     assert wrap().responses.create(**RESPONSE).output_text == RIGHT
 
@@ -58,12 +58,13 @@ def test_reasoning_goes_with_tool_calls_so_that_it_can_be_sent_back(bot, wrap):
     assert deltas[1].reasoning_details == [{"type": "reasoning.text", "index": 0, "text": "ab"}]
 
 
-def test_streamed_calls_that_share_an_index_stay_apart(bot, wrap):
+@pytest.mark.parametrize("ids", ["ab", ["", ""]])
+def test_streamed_calls_that_share_an_index_stay_apart(bot, wrap, ids):
     def call(id, cents):
         function = {"name": "issue_refund", "arguments": json.dumps(refund(cents)[1])}
         return {"tool_calls": [{"index": 0, "id": id, "function": function}]}
 
-    bot.will(events(call("a", 1), call("b", 2)))
+    bot.will(events(call(ids[0], 1), call(ids[1], 2)))
     stream = wrap("refund-agent", facts=LEDGER).chat.completions.create(**CHAT, stream=True)
     assert [c.arguments["amount_cents"] for c in stream.guardrail.attempts[0].calls] == [1, 2]
 
@@ -75,7 +76,9 @@ def test_words_in_annotations_are_checked(bot, wrap):
     assert (reply.guardrail.action, leaks(reply.to_json())) == ("block", [])
 
 
-@pytest.mark.parametrize(("text", "action"), [(RIGHT, "pass"), (WRONG, "block")])
+@pytest.mark.parametrize(
+    ("text", "action"), [(RIGHT, "pass"), (WRONG, "block"), ({"eligible": True}, "block")]
+)
 def test_what_a_tool_says_to_the_customer_is_checked(
     bot, plain, make_policy, copy_example, text, action
 ):
@@ -87,12 +90,13 @@ def test_what_a_tool_says_to_the_customer_is_checked(
     assert client.chat.completions.create(**CHAT).guardrail.action == action
 
 
-@pytest.mark.parametrize("second", [RIGHT, WRONG])
-def test_a_hosted_tool_is_not_run_again_and_is_still_reported(bot, wrap, second):
+@pytest.mark.parametrize("before", [[], [WRONG]])
+@pytest.mark.parametrize("second", [RIGHT, WRONG, Raw(500, {})])
+def test_a_hosted_tool_is_not_run_again_and_is_still_reported(bot, wrap, before, second):
     ran = {"type": "mcp_call", "id": "m", "name": "book", "arguments": "{}", "output": "booked"}
-    bot.will(Raw(200, {"output": [ran, message(WRONG)]}), second)
+    bot.will(*before, Raw(200, {"output": [ran, message(WRONG)]}), second)
     reply = wrap().responses.create(**RESPONSE, tools=[{"type": "mcp", "server_label": "hr"}])
-    assert {body.get("tool_choice") for body in bot.received[1:]} == {"none"}
+    assert {body.get("tool_choice") for body in bot.received[len(before) + 1 :]} == {"none"}
     assert bot.note["already_done"][0]["tool"] == "book"
     assert reply.output[0].type == "mcp_call"
     assert reply.output_text == (RIGHT if second == RIGHT else FALLBACK_AFTER_WRITES)

@@ -7,7 +7,7 @@ from langchain.agents.structured_output import ToolStrategy
 from langchain_openai import ChatOpenAI
 from pydantic import BaseModel
 
-from guardrail import Guard
+from guardrail import Guard, InputError
 from guardrail.chat.handling import FALLBACK
 from guardrail.integrations.langchain import GuardMiddleware
 from tests.chat.chatbot import ASKING, RIGHT, WRONG, Says, guard_for, leaks, self_reading
@@ -73,3 +73,14 @@ def test_only_allowed_calls_run_even_if_edited_after_the_model(bot, edited, paid
     guarding = GuardMiddleware(guard_for("refund-agent"), facts=LEDGER)
     agent(bot, guarding, edit, tools=[issue_refund]).invoke({"messages": REQUEST})
     assert ran == paid
+
+
+def test_the_providers_own_tools_are_not_run_twice_or_unauthorized(bot):
+    hosted = [{"type": "mcp", "server_label": "hr"}]
+    bot.will(WRONG, RIGHT)
+    agent(bot, GuardMiddleware(guard_for("leave")), tools=hosted).invoke({"messages": ASKING})
+    assert [bool(body.get("tools")) for body in bot.received] == [True, False]
+    with pytest.raises(InputError, match="`mcp` tool"):
+        agent(bot, GuardMiddleware(guard_for("refund-agent")), tools=hosted).invoke(
+            {"messages": REQUEST}
+        )

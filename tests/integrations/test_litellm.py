@@ -43,3 +43,9 @@ def test_tool_calls_are_decided_on_the_requests_facts(bot, through):
     assert through(guardrail, REQUEST, metadata=metadata).tool_calls
     assert through(guardrail, REQUEST, metadata=metadata) == FALLBACK
     assert through(guardrail, REQUEST, metadata={"guardrail": {"facts": {"x": 1}}}) == FALLBACK
+
+
+def test_inline_reasoning_is_not_delivered(bot, through):
+    bot.will(f"<think>Hm.</think><think>{WRONG}</think>{RIGHT}")
+    guardrail = PolicyGuardrail("example:leave", translator="embedded")
+    assert through(guardrail, ASKING).content == RIGHT
