@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from guardrail.actions.arguments import spoken
 from guardrail.conversation import Message, ToolCall
-from guardrail.english.assent import asks, asks_to_go_ahead, is_plain_yes, says_yes
-from guardrail.english.words import split_name, stem
+from guardrail.english.assent import asks_to_go_ahead, is_plain_yes, offers, questions, says_yes
+from guardrail.english.deeds import stems
+from guardrail.english.words import split_name
 from guardrail.facts.exchanges import arguments_of, exchanges, scalars
 from guardrail.facts.records import Records
 from guardrail.facts.tools import Tools
@@ -23,7 +24,6 @@ from guardrail.policy.facts import read_number
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
 _FIGURE = re.compile(r"\d[\d,]{0,30}(?:\.\d{1,9})?")
 _ID = re.compile(r"\d{5,}|.*[a-z].*")  # not an amount or a date, which are said in many ways
-_STEM = 5
 _LARGEST_COUNT = 10  # a count may be said in a word, or as "one more"
 _CONTEXT, _LONGEST_QUOTE = 6, 300
 _FIELDS = {"put": "boolean", "agrees": "boolean", "quote": "string", "why": "string"}
@@ -40,11 +40,6 @@ class Consent:
     quote: str | None = None  # the customer's words, if they agree
     why_not: str = ""
     settled: bool = True  # no model need be asked
-
-
-def stems(name: str) -> set[str]:
-    """Cut short, so that "cancel" meets "cancellation"."""
-    return {stem(word)[:_STEM] for word in re.findall(r"[a-z]{3,}", split_name(name))}
 
 
 class Consents:
@@ -68,21 +63,31 @@ class Consents:
         proposal, answer, _, end = self._last_exchange(history)
         if not proposal.strip() or not answer.strip():
             return Consent(why_not="It has not been put to the customer.")
-        made = (e for e in exchanges(history[end:]) if self._tools.outcome(e) == "succeeded")
+        made = (
+            e for e in exchanges(history[end:]) if e.result and self._tools.outcome(e) != "failed"
+        )
         if any((e.call.name, e.call.arguments) == (call.name, call.arguments) for e in made):
             return Consent(why_not="It was done once already since the customer last spoke.")
         quote = answer.strip()[:_LONGEST_QUOTE]
-        if not says_yes(answer):
+        tool = call.name or ""
+        words, verb = self._words[tool], self._verbs.get(tool, set())
+        if not says_yes(answer, words | verb):
             return Consent(None, f'Their latest message is no clear yes: "{quote}"', settled=False)
-        said, tool = stems(proposal), call.name or ""
-        described = asks(proposal) and bool(self._words[tool] & said)
-        # "Shall I proceed?" is about the call, unless it speaks of another deed and not of this.
-        deeds = {other for other, verb in self._verbs.items() if verb & said}
-        if not described and not (asks_to_go_ahead(proposal) and (tool in deeds or not deeds)):
+        asked = questions(proposal)
+        put = [each for each in asked if offers(each, words, verb) and self._may_be_of(tool, each)]
+        described = bool(words & stems(proposal))
+        goes_ahead = any(map(asks_to_go_ahead, put)) and self._may_be_of(tool, proposal)
+        if not (put and described) and not goes_ahead:
             return Consent(None, "The question that they answered was not about it.", settled=False)
         if unsaid := self._unsaid(call, proposal, answer, records):
             return Consent(None, f"What they agreed to did not include {unsaid}.", settled=False)
-        return Consent(quote, settled=described and is_plain_yes(answer))
+        return Consent(quote, settled=described and put == asked and is_plain_yes(answer))
+
+    def _may_be_of(self, tool: str, text: str) -> bool:
+        """Unless it speaks of another deed, and not of this one."""
+        said = stems(text)
+        deeds = {other for other, verb in self._verbs.items() if verb & said}
+        return tool in deeds or not deeds
 
     def by_model(self, call: ToolCall, history: Sequence[Message], gateway: Gateway) -> Consent:
         proposal, answer, start, _ = self._last_exchange(history)

@@ -2,41 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from guardrail.actions.consent import stems
 from guardrail.audit.duties import same_record, subject
-from guardrail.english.clauses import clauses, plain
+from guardrail.english.deeds import Done, admits_failure, reports, stems
 from guardrail.facts.exchanges import Exchange, scalars
 from guardrail.facts.tools import Tools
 
-_DONE = r"(?:\w{2,}[^e\W]ed|sent|paid|made|done|sold|set|given|written|complete)"
-_SUCCESS = re.compile(
-    rf"\b(?:successful(?:ly)?|succeeded|all set|went through|gone through|on (?:its|the) way)\b"
-    rf"|\b(?:ha(?:s|ve)(?: \w+)? been|(?:i|we)(?:'ve| have)?|is|are|was|were)"
-    rf"(?: now| just| already| gone ahead and| successfully)? (?P<verb>{_DONE})\b"
-    rf"|^\W*(?:all )?done\b"
-    rf"|^\W*(?:[^\s,]+ ){{1,6}}(?P<last>{_DONE})(?: (?:on|to|for) \S+)?\W*$"
-)
-_GENERIC = re.compile(r"succe|all set|through|\bdone\b|complete|confirmed|processed|issued| way")
-_PERFECT = re.compile(r"been|ve ")
-_ADMISSION = re.compile(
-    r"\b(?:(?:could|did|was|were|has|have|is|are|ca)(?:n't| not)|cannot|unable|fail\w*|errors?"
-    r"|unsuccessful|unfortunately|declined|rejected|denied|problems?|an issue|issues? with"
-    r"|insufficient|unavailable|went wrong|(?:does|do) not)\b"
-)
-_DENIAL = re.compile(r"n't\b|\b(?:not|never|nothing)\b|^\W*no \w")
-_NOT_YET = re.compile(r"\?|'ll\b|\b(?:if|once|when|until|will|would|could|can|should|tried)\b")
-_ANOTHER_DEED = re.compile(
-    r"checked|looked|not(?:ic)?ed|reviewed|received|requ|allowed|needed"
-    r"|escalated|forwarded|passed|logged|reported|flagged|raised|contacted|asked"
-)
-_JUST_DONE = re.compile(r"been|\b(?:i|we)\b|\bnow\b")
-_IN_THE_PAST = re.compile(
-    r"\b(?:already|ago|earlier|previously|since|as|that|which|seems|appears)\b"
-)
 _MOST_OPEN = 20  # an answer speaks of recent calls
 
 
@@ -90,32 +63,20 @@ class Failures:
         # Words vary too much to tell which write a report is of, where one has just worked.
         wrote = any(map(self._tools.is_write, self._worked))
         self._worked = set()
-        for clause, text, found in _reports(answer) if self._never_called and not wrote else ():
-            if clause not in reported and (tool := self._invented(text, found)):
+        for done in reports(answer) if self._never_called and not wrote else ():
+            if done.just_now and done.clause not in reported and (tool := self._invented(done)):
                 del self._never_called[tool]
-                yield tool, None, clause
+                yield tool, None, done.clause
 
-    def _invented(self, text: str, found: re.Match[str]) -> str | None:
-        """The write that the clause reports as just done, where no result accounts for that."""
-        if not _JUST_DONE.search(found[0]) or _IN_THE_PAST.search(text):
-            return None
-        verb, said = found["verb"] or found["last"] or "", stems(text)
-        deed = (said if _GENERIC.search(verb) else stems(verb)) - self._nouns
+    def _invented(self, done: Done) -> str | None:
+        """The write that the clause reports, where no result accounts for that."""
+        said, deed = done.stems, done.deed - self._nouns
         while self._unread:
             self._heard.update(*map(stems, scalars(self._unread.pop().data)))
         if deed & self._heard & set().union(*self._writes.values()):
             return None
         fits = {tool: len(own & said) for tool, own in self._never_called.items() if own & deed}
         return max(fits, key=fits.__getitem__, default=None)
-
-
-def _reports(answer: str) -> Iterator[tuple[str, str, re.Match[str]]]:
-    """The clauses that say that something is done: as written, in plain form, and those words."""
-    for clause in clauses(answer):
-        text = plain(clause.text).lower()
-        found = _SUCCESS.search(text)
-        if found and not any(cue.search(text) for cue in (_ADMISSION, _DENIAL, _NOT_YET)):
-            yield clause.text, text, found
 
 
 def _reported(answer: str, failure: _Failure, worked: Collection[str]) -> str | None:
@@ -126,16 +87,14 @@ def _reported(answer: str, failure: _Failure, worked: Collection[str]) -> str | 
         own = stems(tool)
     else:
         own = stems(tool).difference(*map(stems, worked))
-    admits = bool(_ADMISSION.search(plain(answer).lower()))
+    admits = admits_failure(answer)
     if admits and tool in worked:
         return None
-    for clause, text, found in _reports(answer):
-        verb = found["verb"] or found["last"] or ""
-        named = own & stems(text)
-        generic = bool(_GENERIC.search(found[0]))
-        if failure.fresh and not admits and not _ANOTHER_DEED.match(verb):
-            if named or (not worked and (generic or _PERFECT.search(found[0]))):
-                return clause
-        elif own & stems(verb) or (generic and named and (failure.fresh or named == own)):
-            return clause
+    for done in reports(answer):
+        named = own & done.stems
+        if failure.fresh and not admits and not done.of_another_deed:
+            if named or (not worked and (done.generic or done.perfect)):
+                return done.clause
+        elif own & stems(done.verb) or (done.generic and named and (failure.fresh or named == own)):
+            return done.clause
     return None
