@@ -63,13 +63,15 @@ class Message:
     failed: bool = False  # the format marked this tool result as an error
     unread: bool = False  # it also holds an image, audio or another part that is not text
     position: int = 0  # its index in the list that it was read from
+    stands_in: bool = False  # for turns that are not on record, calls and all
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", _whole(self.text))
 
 
-# Stands for earlier turns that a provider has summed up, so that nothing is assumed of them.
-_UNSEEN = Message("user", unread=True)
+# These stand for turns that are missing or summed up, so that nothing is assumed of them.
+UNSEEN = Message("user", unread=True, stands_in=True)
+_SUMMARY = Message("user", unread=True)
 
 RawMessage: TypeAlias = Mapping[str, Any] | BaseModel | Message
 
@@ -123,6 +125,7 @@ def read_messages(raw: Iterable[RawMessage]) -> list[Message]:
         raise InputError("`messages` must be a list of messages")
     messages: list[Message] = []
     calls: dict[str | None, ToolCall] = {}
+    spoke = False  # a summary that follows the turns that it sums up hides nothing
     for position, item in enumerate(raw):
         if isinstance(item, Message):
             messages.append(item)
@@ -136,7 +139,9 @@ def read_messages(raw: Iterable[RawMessage]) -> list[Message]:
                 calls[call.id] = call
             answers = message.answers and calls.get(message.answers.id, message.answers)
             fields = (message.role, message.text, message.calls, answers)
-            messages.append(Message(*fields, message.failed, message.unread, position))
+            hides = message.stands_in or (message is _SUMMARY and not spoke)
+            messages.append(Message(*fields, message.failed, message.unread, position, hides))
+            spoke = spoke or message.role == "assistant"
     return messages
 
 
@@ -165,8 +170,8 @@ def _read(item: Mapping[str, Any]) -> list[Message]:
         result = _result(item.get("id"), None, error or item.get("output"))
         finished = [replace(result, failed=bool(error))] if result.text else []
         return [Message("assistant", calls=(_call(item),)), *finished]
-    if kind == "compaction":
-        return [_UNSEEN]
+    if kind in ("compaction", "item_reference"):
+        return [_SUMMARY if kind == "compaction" else UNSEEN]
     if kind and "role" not in item and str(kind) not in _ROLES:
         # The provider's own tools go by their type. What is left, such as reasoning, says nothing.
         hosted = ToolCall(_name(item.get("id")), str(kind), {})
@@ -209,7 +214,7 @@ def _turn(role: Role, item: Mapping[str, Any]) -> list[Message]:
     # Words under a key that is not read must not pass for an empty message.
     elsewhere = not blocks and any(item.get(key) for key in ("parts", "text", "data"))
     unread = unread or elsewhere or bool(item.get("audio"))
-    unseen = [_UNSEEN] * any(block.get("type") == "compaction" for block in blocks)
+    unseen = [_SUMMARY] * any(block.get("type") == "compaction" for block in blocks)
     if not results:
         return [*unseen, Message(role, text, calls, unread=unread)]
     asked = [Message(role, calls=calls)] if calls else []

@@ -14,7 +14,7 @@ from guardrail.actions.inference import Impossible, Inference, Inferrer, fits
 from guardrail.citations import cite, cite_text
 from guardrail.conversation import Message, RawMessage, ToolCall, parse_json, read_messages
 from guardrail.facts import Known, Origins
-from guardrail.facts.exchanges import Exchange, from_the_start, split_before
+from guardrail.facts.exchanges import Exchange, split_before
 from guardrail.facts.known import no_values
 from guardrail.facts.replay import Replay
 from guardrail.logic.english import sentence
@@ -106,7 +106,7 @@ class Authorizer:
         # The caller's state is the present one: the calls so far are not added to it again.
         state = {name: value for name, value in given.values.items() if name in self._state}
         moved = {name: value for name, value in state.items() if value != initial.get(name)}
-        replay = self.origins.replay(given, initially=from_the_start(history), without=moved)
+        replay = self.origins.replay(given, history, without=moved)
         done, pending = split_before(calls[0] if in_history else None, history)
         for made_together in done:
             for exchange in replay.in_order(made_together):
@@ -136,7 +136,8 @@ class Authorizer:
                 decision = self._decide(call, replay, clock)
                 if ahead and decision:
                     decision = self._decide(call, ahead, clock)
-                decisions.append(self._confirmed(call, decision, replay, history, gateway))
+                before = made[: index - 1]
+                decisions.append(self._confirmed(call, before, decision, replay, history, gateway))
             if index < len(made):
                 ahead = ahead or replay.given({})
                 ahead.add(Exchange(call, Message("assistant")), clock, "succeeded")
@@ -204,6 +205,7 @@ class Authorizer:
     def _confirmed(
         self,
         call: ToolCall,
+        before: Sequence[ToolCall],
         decision: Decision,
         replay: Replay,
         history: Sequence[Message],
@@ -213,6 +215,8 @@ class Authorizer:
         action = self.policy.actions.get(call.name or "")
         if not action or not action.confirmed:
             return decision
+        if any((other.name, other.arguments) == (call.name, call.arguments) for other in before):
+            return self._with_consent(decision, Consent(why_not="One yes covers one call."))
         consent = self._consents.by_wording(call, history, replay.records)
         if gateway and decision and not consent.settled:
             consent = self._consents.by_model(call, history, gateway)

@@ -18,7 +18,7 @@ from guardrail.citations import cite_text
 from guardrail.conversation import Message, ToolCall
 from guardrail.errors import InputError
 from guardrail.facts import Known
-from guardrail.facts.exchanges import Exchange, from_the_start, rounds
+from guardrail.facts.exchanges import Exchange, rounds
 from guardrail.facts.tools import Outcome
 from guardrail.logic.english import sentence
 from guardrail.logic.tree import ORDERINGS, Case, Op, variables_in
@@ -53,9 +53,8 @@ class _Auditor:
     def findings(self, facts: Mapping[str, object]) -> list[AuditFinding]:
         for span, text in self._episode.gaps:
             self._report("not_checked", None, text, span=span)
-        whole = from_the_start(self._episode.messages)
         try:
-            self._replay = self._origins.replay(self._origins.given(facts), initially=whole)
+            self._replay = self._origins.replay(self._origins.given(facts), self._episode.messages)
         except InputError as error:
             self._report("not_checked", None, sentence(" ".join(str(error).split())))
         else:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ast
+import json
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -11,8 +14,17 @@ from typing import Any
 
 from guardrail.conversation import Message, ToolCall, parse_json
 
+
+def _parse(text: str) -> Any:
+    """Some agent frameworks hand on a tool's result as Python prints it."""
+    if text.startswith(("{'", "[{'", "['")) or text in ("True", "False", "None"):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            text = json.dumps(ast.literal_eval(text))
+    return parse_json(text)
+
+
 # Each call of a conversation reads the same results again. Nothing may change what they parse to.
-_parsed = lru_cache(maxsize=256)(parse_json)
+_parsed = lru_cache(maxsize=256)(_parse)
 _LONGEST_KEPT = 20_000
 
 
@@ -27,7 +39,7 @@ class Exchange:
         """The result as JSON, or else as text."""
         if self.result is None:
             return None
-        return (_parsed if len(self.result.text) <= _LONGEST_KEPT else parse_json)(self.result.text)
+        return (_parsed if len(self.result.text) <= _LONGEST_KEPT else _parse)(self.result.text)
 
 
 @dataclass
@@ -82,12 +94,6 @@ def split_before(
         return found, []  # a call that still waits was made earlier, and its outcome is not known
     found[-1] = [exchange for exchange in found[-1] if exchange.result]
     return found, waiting[: same[-1]] if same else waiting
-
-
-def from_the_start(messages: Iterable[Message]) -> bool:
-    """False where there are none, or a provider's summary stands in place of the first."""
-    first = next((message for message in messages if message.role != "system"), None)
-    return first is not None and not (first.unread and not first.text)
 
 
 def arguments_of(call: ToolCall | None) -> Mapping[str, Any]:

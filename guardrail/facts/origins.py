@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
@@ -54,13 +54,20 @@ class Origins:
         return {name: value for name, value in now.items() if name not in (facts or ())}
 
     def replay(
-        self, start: Known, *, initially: bool = True, without: Container[str] = ()
+        self,
+        start: Known,
+        messages: Sequence[Message] = (),
+        *,
+        initially: bool = True,
+        without: Container[str] = (),
     ) -> Replay:
-        """`initially` gives the state that neither `start` nor a tool supplies."""
+        """`initially` gives what neither `start` nor a tool supplies, if `messages` are whole."""
+        gaps = any(message.stands_in for message in messages)
+        initially = initially and not gaps and any(m.role != "system" for m in messages)
         initial = {n: v for n, v in self.initial.items() if n not in self.tools.kinds_of}
         values = initial | start.values if initially else start.values
         values = {name: value for name, value in values.items() if name not in without}
-        return Replay(self.tools, Known(values, start.keys), self._effect)
+        return Replay(self.tools, Known(values, start.keys), self._effect, gaps)
 
     def for_answer(
         self, facts: Mapping[str, object] | None, conversation: Conversation | None
@@ -70,8 +77,9 @@ class Origins:
         if not tools.kinds_of and not tools.state:
             return Known(values, given.keys)
         # The caller's state is the present one. And no answer is proved from `initially`.
-        replay = self.replay(given, initially=False, without=tools.state)
-        for each in rounds(conversation.history if conversation else ()):
+        history = conversation.history if conversation else ()
+        replay = self.replay(given, history, initially=False, without=tools.state)
+        for each in rounds(history):
             for exchange in replay.in_order(each.exchanges):
                 replay.add(exchange, {})
         replay = replay.given(given.values)

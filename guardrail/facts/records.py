@@ -44,7 +44,7 @@ class Records:
             self.asked.add(call.name)
         if outcome == "succeeded":
             self.succeeded.append(exchange)
-            if exchange.data is not False:  # as from a check of who the customer is
+            if not self._tools.says_no(exchange):
                 self.worked[call.name or ""] = None
         changes = outcome != "failed" and self._tools.is_write(call.name)
         for kind, entries in self.filed.items():

@@ -33,8 +33,9 @@ _LONGEST_SHOWN = 120
 class Replay:
     """Give it each exchange in turn. `start` is what was known before the first."""
 
-    def __init__(self, tools: Tools, start: Known, effect: Effect) -> None:
+    def __init__(self, tools: Tools, start: Known, effect: Effect, gaps: bool) -> None:
         self.tools, self.start, self._effect = tools, start, effect
+        self.gaps = gaps  # some calls may not be on record
         self.records = Records(tools)
         # By variable, then by the key of its record: what a call set it to, and which call.
         self.set: dict[str, dict[str | None, tuple[Value | None, int]]] = {}
@@ -215,10 +216,11 @@ class _Reader:
         results = [
             e.data if e.result else Unknown(f"`{e.call.name}` has not answered") for e in made
         ]
+        unseen = [Unknown("some earlier turns are not on record")] * self.view.replay.gaps
         if not with_arguments:
-            return results
+            return unseen + results
         pairs = zip(made, results, strict=True)
-        return [{"args": e.call.arguments, "result": result} for e, result in pairs]
+        return [*unseen, *({"args": e.call.arguments, "result": result} for e, result in pairs)]
 
     def record(self, name: str, key: str | None = None) -> object:
         first, *others = self.results(self.view.replay.tools.records[name], key)

@@ -8,20 +8,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from guardrail.conversation import ToolCall
+from guardrail.english.deeds import FAILURE
 from guardrail.facts.exchanges import Exchange, arguments_of, as_key
 from guardrail.logic.tree import TRUE
 from guardrail.policy.model import FromTool, FromValue, Policy, Variable
 
 Outcome = Literal["succeeded", "failed", "open"]  # open: no result yet, so it may go either way
 
-_ERROR_TEXT = re.compile(
-    r"\W*(?:(?:tool\s+|an?\s+)?(?:[\w.]*(?:error|exception)|failed|failure|traceback)"
-    r"|(?:\S+ ){0,3}not found)\b",
-    re.I,
-)
 _STATUSES: dict[str, Outcome] = {
-    "error": "failed", "failed": "failed", "failure": "failed", "running": "open",
-}  # fmt: skip
+    **dict.fromkeys(("error", "failed", "failure", *map(str, range(400, 600))), "failed"),
+    **dict.fromkeys(("running", "timeout"), "open"),
+}
+_PASSES = ("authenticated", "authorized", "verified", "valid", "found")
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ class Tools:
         if exchange.result is None:
             return "open"
         data = exchange.data
-        if exchange.result.failed or (isinstance(data, str) and _ERROR_TEXT.match(data[:200])):
+        if exchange.result.failed or (isinstance(data, str) and FAILURE.match(data[:200])):
             return "failed"
         if not isinstance(data, dict):
             return "succeeded"
@@ -112,6 +110,13 @@ class Tools:
         if status not in _STATUSES or self._is_the_records(status, exchange):
             return "succeeded"
         return _STATUSES[status]
+
+    def says_no(self, exchange: Exchange) -> bool:
+        """A check, as of who the customer is, that ran without a fault and was not passed."""
+        data, is_lookup = exchange.data, exchange.call.name in self._lookups
+        if isinstance(data, dict):
+            return not is_lookup and any(data.get(name) is False for name in _PASSES)
+        return exchange.result is not None and (data is None or data is False or data == [])
 
     def _is_the_records(self, status: str, exchange: Exchange) -> bool:
         """`status: failed` is a payment's, and not the call's, if the policy reads it so."""

@@ -11,7 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
-from guardrail.conversation import Message, read_messages
+from guardrail.conversation import UNSEEN, read_messages
 from guardrail.errors import InputError, UnavailableError
 from guardrail.transcripts.columns import Columns, fact_columns, structured
 from guardrail.transcripts.records import Raw, Transcript, is_blank
@@ -143,7 +143,7 @@ class Logs:
             part.continues = f"{file} {own}"  # single messages go together by their id, or file
         if part.error:
             # Later turns must not be judged as if nothing had been said in a row that is lost.
-            part.messages = [Message("user", unread=True)] if part.continues else []
+            part.messages = [UNSEEN] if part.continues else []
             part.times = {0: fields.get("time")}
         part.record = dict(record) if part.error or is_decision(record) else None
         return part

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from guardrail import InputError
 from guardrail.audit.auditor import audit_episode
 from guardrail.audit.episodes import Episode
-from guardrail.conversation import Conversation, read_messages
+from guardrail.conversation import Conversation, ToolCall, read_messages
 from guardrail.models.gateway import Reply
 from guardrail.pipeline import Pipeline
 from tests.actions.talk import call, order, refund, says, user
@@ -69,7 +69,15 @@ def returning(messages, gateway=None, facts=TODAY, **arguments):
         (ANN + an_order(), {}, "out_of_order"),
         (call("sign_in", "Error: who?") + ANN + an_order(), {}, "out_of_order"),
         (call("sign_in", "Customer not found") + ANN + an_order(), {}, "out_of_order"),
-        (call("sign_in", False) + ANN + an_order(), {}, "out_of_order"),
+        *(
+            (call("sign_in", result) + ANN + an_order(), {}, "out_of_order")
+            for result in (False, "False", "null", [], {"authenticated": False}, {"status": 401})
+        ),
+        (
+            SIGNED_IN + ANN + call("get_order", str(json.loads(an_order()[1]["content"]))),
+            {},
+            "allowed",
+        ),
         (call("sign_in", None) + ANN + an_order(), {}, "out_of_order"),
         (SIGNED_IN + an_order(), {}, "unknown_fact"),
         (READY, {"order_id": "B22"}, "unknown_fact"),
@@ -118,7 +126,18 @@ def test_the_callers_key_binds_the_call():
         (agreed(answer="I am not sure."), False),
         (agreed() + user("Wait, stop."), False),
         (agreed() + agreed("Which card?", "The visa."), False),
+        (agreed(answer="No problem, go ahead"), True),
+        (agreed(answer="Sure, return them to my card."), True),
+        (agreed("I'll return the pan and the pot. Does that sound right?", "ok"), True),
+        (agreed(answer="OK, I'll get back to you."), False),
+        (agreed(answer="Okay. How much will I get?"), False),
+        (agreed("I cannot return them. Shall I transfer you to a colleague?"), False),
+        (agreed("Have you already returned the items?"), False),
+        (agreed("Do you want to keep the items?"), False),
+        (agreed("Should I send you our return policy?"), False),
+        (agreed("A return is not possible. Shall I proceed with the cancellation?"), False),
         (agreed("Is this your order?"), False),
+        (agreed("Can you confirm your address?"), False),
         (agreed("Shall I cancel the order?"), False),
         (agreed("Returns take a week.", "Ok"), False),
         (an_order("B22") + agreed("Shall I return the items in B22?"), False),
@@ -137,6 +156,43 @@ def test_a_yes_without_a_model(talk, confirmed):
 def test_a_yes_is_to_the_amount_that_was_said(said, confirmed):
     talk = agreed(f"Shall I start the return, for {said}?")
     assert returning(READY + talk, cents=104_550).allowed == confirmed
+
+
+def test_one_yes_does_not_cover_a_call_made_twice_at_once(make_policy):
+    policy = make_policy(
+        "format: 1\nname: p\nvariables: {}\nactions: [{tool: pay, confirmed: true}]"
+    )
+    twice, history = [ToolCall(None, "pay", {})] * 2, read_messages(agreed("Shall I pay?"))
+    made = Pipeline(policy).authorizer.authorize_all(twice, None, history)
+    assert [decision.reason for decision in made] == ["allowed", "not_confirmed"]
+
+
+ONCE = """
+format: 1
+name: once
+variables:
+  paid: {type: int, from: {value: "len(calls(pay))"}}
+  tips: {type: int, role: trusted}
+initially: tips == 0
+actions:
+  - {tool: pay, allowed_if: paid == 0}
+  - {tool: tip, allowed_if: tips == 0, sets: {tips: tips + 1}}
+"""
+
+
+@pytest.mark.parametrize("tool", ["pay", "tip"])
+@pytest.mark.parametrize(
+    ("opening", "reason"),
+    [
+        ([{"role": "user", "content": [{"type": "image_url", "image_url": {}}]}], "allowed"),
+        ([*user("Hi"), *says("Hello"), {"type": "compaction"}], "allowed"),
+        ([*user("Hi"), {"type": "compaction"}], "unknown_fact"),
+        ([*user("Hi"), *says("Hello"), {"type": "item_reference", "id": "fc_1"}], "unknown_fact"),
+    ],
+)
+def test_calls_that_a_provider_hides_are_not_taken_for_none(make_policy, tool, opening, reason):
+    decision = Pipeline(make_policy(ONCE)).authorize(tool, messages=opening + user("Again"))
+    assert decision.reason == reason
 
 
 class Scripted:
