@@ -6,11 +6,19 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from guardrail.actions.arguments import spoken
 from guardrail.conversation import Message, ToolCall
-from guardrail.english.assent import asks_to_go_ahead, is_plain_yes, offers, questions, says_yes
+from guardrail.english.assent import (
+    asks_to_go_ahead,
+    is_plain_yes,
+    names_a_sum,
+    offers,
+    questions,
+    says_yes,
+)
 from guardrail.english.deeds import stems
 from guardrail.english.words import split_name
 from guardrail.facts.exchanges import arguments_of, exchanges, scalars
@@ -140,15 +148,21 @@ class Consents:
                 known = {id.lower().lstrip("#") for id in filed}
                 if key and key.lower().lstrip("#") not in tokens and (tokens & known) - {*ids}:
                     return f"`{kind.label}` {key}"
-            shapes = _shapes(tokens - {*ids} if text is answer else tokens)
+            others, every = _shapes(tokens - {*ids}), _shapes(tokens)
             for id, written in ids.items():
+                # The account that pays need not be named beside the one that is paid.
+                shapes = others if text is answer or written in named.values() else every
                 if id not in tokens and _ID.fullmatch(id) and _shapes([id]) & shapes:
                     return written
         figures = {read_number(f.replace(",", "")) for f in _FIGURE.findall(f"{proposal} {answer}")}
         for name, raw in arguments_of(call).items():
-            amount = None if isinstance(raw, str) else read_number(raw)
-            large = amount and amount > _LARGEST_COUNT and name not in named
-            if amount and large and figures.isdisjoint((amount, amount / 100)):
+            amount, is_sum = None, names_a_sum(name)
+            with suppress(ValueError):
+                amount = read_number(raw) if is_sum or not isinstance(raw, str) else None
+            spelt = (
+                amount and (amount > _LARGEST_COUNT or (is_sum and figures)) and name not in named
+            )
+            if amount and spelt and figures.isdisjoint((amount, amount / 100)):
                 return f"`{name}` {raw}"
         return None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Set
 
 from guardrail.english.clauses import plain
 from guardrail.english.deeds import stems
-from guardrail.english.words import AGREEABLE, NO, YES, word_set
+from guardrail.english.words import AGREEABLE, NO, YES, split_name, word_set
 
 
 def _any(words: Iterable[str]) -> str:
@@ -46,14 +46,17 @@ _ASKS = re.compile(r"\?|\b(?:confirm|let me know|reply|say)\b")
 _OFFER = re.compile(
     r"\b(?:(?:shall|should|may|can|okay if|ok if) (?:i|we)"
     r"|(?:like|want|wish|ok|okay|ready|happy)(?: for)?(?: me| us)? to)"
-    r"(?: now| also| still| then)?(?: go ahead and| proceed to)? (\w+)"
+    r"(?: now| also| still| then)?(?: go ahead and| proceed to)? (?!send you)(\w+)"
 )
 _FOR_A_YES = re.compile(
-    r"\b(?:proceed|go ahead|confirm|agree|approve|yes|ok|okay|correct|right|sounds?|looks?)\b"
+    r"\b(?:proceed|go ahead|confirm|agree|approve|yes|ok|okay|correct|right|sounds?|looks?"
+    r"|authori[sz]e|(?:like|want) (?:that|this)(?=\?)|shall i(?=\?))\b"
 )
+_WANTED = re.compile(r"\b(?:like|want) (?:an?|the|your|it|them) (\w+(?: \w+)?)")  # "a full refund"
+_SUM = word_set("amount price total sum fee cost cents")
 # Verbs that leave it to another word to say what is done: "start the return".
 _DOING = word_set("""start begin process make issue submit initiate complete finalize finalise place
-    put set arrange apply request change update modify switch upgrade downgrade add remove""")
+    put set send arrange apply request change update modify switch upgrade downgrade add remove""")
 _GOING_ON = word_set("proceed go continue confirm do")
 _LONGEST_PLAIN = 120
 
@@ -89,6 +92,10 @@ def questions(text: str) -> list[str]:
     return [each for line in lines for each in _SENTENCE_END.split(line) if _ASKS.search(each)]
 
 
+def names_a_sum(name: str) -> bool:
+    return not _SUM.isdisjoint(split_name(name).split()[-1:])
+
+
 def asks_to_go_ahead(question: str) -> bool:
     return bool(re.search(r"\b(?:proceed|go ahead)\b", question))
 
@@ -97,7 +104,9 @@ def offers(question: str, deed: Set[str], verb: Set[str]) -> bool:
     """It asks whether to do this deed, or just whether to go on. Both are given as stems."""
     named = bool(deed & stems(question))
     offered = _OFFER.findall(question)
-    if not offered and _FOR_A_YES.search(question):
+    if not offered and (
+        _FOR_A_YES.search(question) or deed & stems(" ".join(_WANTED.findall(question)))
+    ):
         return True
     return any(
         word in _GOING_ON or stems(word) & (deed | verb) or (named and word in _DOING)

@@ -127,6 +127,9 @@ def test_the_callers_key_binds_the_call():
         (agreed() + user("Wait, stop."), False),
         (agreed() + agreed("Which card?", "The visa."), False),
         (agreed(answer="No problem, go ahead"), True),
+        (agreed("Would you like a return?"), True),
+        (agreed("I can return them. Shall I?"), True),
+        (agreed("Shall I return them, and credit order A18?", "Yes"), False),
         (agreed(answer="Sure, return them to my card."), True),
         (agreed("I'll return the pan and the pot. Does that sound right?", "ok"), True),
         (agreed(answer="OK, I'll get back to you."), False),
@@ -156,6 +159,16 @@ def test_a_yes_without_a_model(talk, confirmed):
 def test_a_yes_is_to_the_amount_that_was_said(said, confirmed):
     talk = agreed(f"Shall I start the return, for {said}?")
     assert returning(READY + talk, cents=104_550).allowed == confirmed
+
+
+@pytest.mark.parametrize(("amount", "confirmed"), [("200.00", True), ("900", False), (9, False)])
+def test_a_sum_is_held_to_what_was_said_however_it_is_written(amount, confirmed):
+    talk = agreed("Shall I start the return, for $200?")
+    assert returning(READY + talk, amount=amount).allowed == confirmed
+
+
+def test_the_record_need_not_be_named_beside_another_argument():
+    assert returning(READY + agreed("Shall I return them to locker B42?"), locker="B42")
 
 
 def test_one_yes_does_not_cover_a_call_made_twice_at_once(make_policy):
