@@ -96,8 +96,10 @@ def card(
 
 
 def rule_rows(rules: Iterable[CitedRule]) -> Iterator[Row]:
-    for rule in rules:
-        unmet = [Row("Not met", [other.text], other.id, _sources(other)) for other in rule.unmet]
+    shown = {rule.id: rule for rule in rules}
+    for rule in shown.values():
+        others = (other for other in rule.unmet if other.id not in shown)
+        unmet = [Row("Not met", [other.text], other.id, _sources(other)) for other in others]
         own = [source for source in _sources(rule) if all(source not in r.sources for r in unmet)]
         yield from (Row("Rule", [rule.text], rule.id, own), *unmet)
 

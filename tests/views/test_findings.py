@@ -60,3 +60,9 @@ def test_an_invented_promise_is_wrong_and_another_subject_is_not(leave):
     promise, aside = cards(result("unsupported"), leave.policy.variables)
     assert (promise.about, promise.outcome.tone) == ("Ann", "bad")
     assert (aside.quotes, aside.verdict) == (["Keep the receipt."], None)
+
+
+def test_a_rule_is_shown_once(leave):
+    result = leave.check(claim="leave_weeks == 47", facts={"service": 6})
+    shown = [row.rule for row in cards(result, leave.policy.variables)[0].rows if row.rule]
+    assert shown.count("duration") == 1
