@@ -141,7 +141,8 @@ def _records(value: object, place: str) -> Iterator[Raw]:
     listed = value
     if isinstance(value, dict) and not {"answer", "messages", "output", "outputs"} & value.keys():
         lists = [value[key] for key in _WRAPPERS if isinstance(value.get(key), list)]
-        if len(lists) == 1 and lists[0] and not _are_messages(lists[0]):
+        is_pair = USUAL.pick(value).keys() >= {"question", "answer"}  # with, say, search `results`
+        if len(lists) == 1 and lists[0] and not is_pair and not _are_messages(lists[0]):
             listed = lists[0] if isinstance(lists[0][0], dict) else value
     if not isinstance(listed, list):
         yield _record(value, place)

@@ -287,3 +287,8 @@ def test_any_file_gives_turns_or_errors_or_is_refused(read, content, opening):
 def test_one_customers_words_never_reach_anothers_conversation(read, name):
     rows = f"{name},role,text\n1,user,A?\n1,bot,A.\n2,user,B?\n2,bot,B.\n"
     assert seen(read("a.csv", rows)) == [["1", "A?", "A."], ["2", "B?", "B."]]
+
+
+def test_a_pair_with_its_search_results_is_one_record(read):
+    record = {"query": "Can I?", "response": "Yes.", "results": [{"text": "A passage"}]}
+    assert [(turn.answer, turn.error) for turn in read("rag.jsonl", [record])] == [("Yes.", None)]
