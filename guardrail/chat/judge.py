@@ -21,7 +21,7 @@ from guardrail.chat.own_model import OwnModel
 from guardrail.chat.report import Attempt, JudgedCall, Report, Shadow, Turn, Write
 from guardrail.chat.wire import Draft
 from guardrail.conversation import Conversation, ToolCall
-from guardrail.english.markup import to_plain
+from guardrail.english.markup import to_plain, without_reasoning
 from guardrail.errors import Diagnostic, GuardrailError, InputError
 from guardrail.evidence import Evidence
 from guardrail.models.gateway import Gateway, Usage
@@ -156,6 +156,8 @@ class Judge:
             text for action, call in actions if action for text in said_by(action, call.arguments)
         ]
         texts = [text for text in (draft.text, *draft.beside, *through) if text.strip()]
+        if any(text != without_reasoning(text) for text in texts):  # no translator would see it
+            raise InputError("the reply has reasoning in a place where it cannot be removed")
         return texts[0] if len(texts) == 1 else "\n\n".join(to_plain(text).text for text in texts)
 
     def _calls(self, turn: Turn, draft: Draft, reader: Gateway | None) -> list[JudgedCall]:

@@ -77,7 +77,13 @@ def test_words_in_annotations_are_checked(bot, wrap):
 
 
 @pytest.mark.parametrize(
-    ("text", "action"), [(RIGHT, "pass"), (WRONG, "block"), ({"eligible": True}, "block")]
+    ("text", "action"),
+    [
+        (RIGHT, "pass"),
+        (WRONG, "block"),
+        ({"eligible": True}, "block"),
+        (f"<think>{WRONG}</think>{RIGHT}", "block"),
+    ],
 )
 def test_what_a_tool_says_to_the_customer_is_checked(
     bot, plain, make_policy, copy_example, text, action
