@@ -124,7 +124,9 @@ class Messages:
 
     def reading(self, body: Mapping[str, Any]) -> Json:
         system, *messages = body["messages"]
-        request = {"model": body["model"], "system": system["content"], "messages": messages}
+        # The brief is the same for every answer, and is cached only on request.
+        brief = {"type": "text", "text": system["content"], "cache_control": {"type": "ephemeral"}}
+        request = {"model": body["model"], "system": [brief], "messages": messages}
         if schema := body.get("response_format", {}).get("json_schema"):
             request["output_config"] = {
                 "format": {"type": "json_schema", "schema": schema["schema"]}
@@ -133,7 +135,9 @@ class Messages:
 
     def read(self, reply: Json) -> Reply:
         ending = _ENDINGS.get(reply.get("stop_reason") or "")
-        return reply_of(self.drafts(reply)[0].text, ending, reply.get("usage") or {})
+        usage = reply.get("usage") or {}  # what the cache read or wrote is counted apart
+        read = sum(count or 0 for key, count in usage.items() if key.endswith("input_tokens"))
+        return reply_of(self.drafts(reply)[0].text, ending, usage | {"input_tokens": read})
 
 
 def _of(blocks: Sequence[Json], *kinds: str) -> list[Json]:

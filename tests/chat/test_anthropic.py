@@ -4,6 +4,7 @@ import anthropic
 import pytest
 
 from guardrail import Guard, InputError
+from guardrail.chat.anthropic import Messages
 from guardrail.chat.handling import FALLBACK
 from tests.chat.chatbot import (
     ASKING,
@@ -115,3 +116,11 @@ def test_harmless_blocks_pass_and_unknown_ones_do_not(bot, claude):
     assert reply("fallback", "mcp_tool_listing", "compaction").guardrail.verdict == "VALID"
     with pytest.raises(anthropic.APIStatusError, match="cannot be checked"):
         reply("banner")
+
+
+def test_a_reading_asks_for_the_cache_and_counts_it():
+    messages = [{"role": "system", "content": "Brief"}, *ASKING]
+    [brief] = Messages().reading({"model": "m", "messages": messages})["system"]
+    assert brief["cache_control"] == {"type": "ephemeral"}
+    usage = {"input_tokens": 1, "cache_read_input_tokens": 20, "cache_creation_input_tokens": None}
+    assert Messages().read({"content": [], "usage": usage}).input_tokens == 21
