@@ -15,7 +15,7 @@ _PLAIN = str.maketrans("’‘“”\u00a0\t\r", "''\"\"   ")
 # Ends that the sentence splitter takes for abbreviations, or misses before a small letter.
 _MISSED_END = re.compile(
     r"(?i:(?:^|(?<=, ))(?:no|yes)\.|(?<=[a-z]{4})\.|[!?]+)\s+(?=\S)|"
-    r"(?<=\d\.)\s+(?=[A-Z])"
+    r"(?:(?<=\d\.)|(?<=[A-Z]{2}\.))\s+(?=[A-Z])"
 )
 _CLAUSE_BREAK = re.compile(
     r"\s*[;—]\s*|\s[-–]+\s|,?\s(?=(?:but|because|so|although|whereas|however)\b)|,\s(?=and\b)"

@@ -6,32 +6,22 @@ care in adding one: it must mean the same in every policy.
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from guardrail.english.words import FUNCTION_WORDS, NEGATORS, QUESTION_WORDS, stem, word_set
 
 
 def _table(rows: str) -> dict[str, str]:
-    """Rows of `meaning: wording, wording`, as each wording to its meaning."""
-    entries = (row.split(":") for row in rows.replace(",\n", ",").strip().splitlines())
+    """Entries of `meaning: wording, wording;` as each wording to its meaning."""
+    entries = (row.split(":") for row in re.split(r";|(?<!,)\n", rows.strip()))
     return {each.strip(): meaning.strip() for meaning, rest in entries for each in rest.split(",")}
 
 
 CONTRACTIONS = _table("""
-    can not: can't, cant, cannot
-    will not: won't, wont
-    do not: dont
-    does not: doesnt
-    did not: didnt
-    is not: isnt
-    have not: havent
-    i am: im
-    i have: ive
-    what is: whats
-    you: u
-    them: em
-    please: pls
-    and: &
+    can not: can't, cant, cannot; will not: won't, wont; do not: dont; does not: doesnt
+    did not: didnt; is not: isnt; have not: havent; i am: im; i have: ive; what is: whats; you: u
+    them: em; please: pls; and: &
 """)
 ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have", "'d": "would"}
 
@@ -82,8 +72,8 @@ IDIOMS = _table("""
     daily: per day, a day, each day, every day, / day
     nightly: per night, a night, each night, / night
     weekly: per week, a week, each week, every week, / week, / wk
-    monthly: per month, a month, each month, every month, / month, / mo
-    yearly: per year, a year, each year, every year, / year, / yr, per annum
+    monthly: per month, a month, each month, every month, / month, / mo, for the month
+    yearly: per year, a year, each year, every year, / year, / yr, per annum, for the year
     hourly: per hour, an hour, by the hour, / hour, / hr
     before: in advance, beforehand, ahead of, prior to, ahead of time, from now
     old: of age
@@ -110,72 +100,23 @@ IDIOMS = _table("""
 
 # Words of one meaning, beyond the forms that `stem` joins.
 _SYNONYMS = _table("""
-    fee: charge, surcharge, cost, price, penalty
-    buy: purchase
-    book: reserve, reservation
-    deliver: delivery, arrive, arrival
-    cancel: cancellation
-    refund: reimburse
-    rent: rental, hire
-    begin: start, join
-    change: switch, modify
-    approve: approval, authorise, authorisation
-    submit: submission, file
-    depart: departure
-    renew: renewal
-    replace: replacement
-    attend: attendance
-    register: registration
-    enrol: enroll
-    apply: application
-    insure: insurance
-    injure: injury
-    cover: coverage
-    weigh: weight
-    tall: height
-    old: age, aged
-    long: length, duration
-    earn: income, salary
-    late: overdue
-    sick: ill, illness, sickness
-    defect: defective, faulty
-    enough: sufficient
-    member: membership
-    resident: residency
-    employ: employment
-    parent: parental
-    vacation: holiday
-    bike: bicycle
-    employee: staff, worker
-    item: stuff, belongings, goods, contents
-    lift: elevator
-    shop: store
-    bag: suitcase, luggage, baggage
-    parcel: package, shipment
-    licence: license
-    program: programme
-    percent: percentage
-    yearly: annual, annually
-    full: fully
-    automatic: automatically, auto
-    qualify: eligible, eligibility, entitled
-    limit: cap, maximum, max, window, deadline
-    child: children, kid, son, daughter, toddler, baby, boy, girl
-    consent: permission
-    sibling: brother, sister
-    dog: puppy
-    cat: kitten
-    taxi: cab
-    send: post, ship, mail, dispatch
-    repair: fix
-    refuse: deny, reject, decline
-    prior: previous
-    abroad: overseas, international
-    wage: wages
-    ticket: pass
-    pickup: collect, collection
-    someone: somebody
-    after: ago, since
+    fee: charge, surcharge, cost, price, penalty; buy: purchase; book: reserve, reservation
+    deliver: delivery, arrive, arrival; cancel: cancellation; refund: reimburse; rent: rental, hire
+    begin: start, join; change: switch, modify; approve: approval, authorise, authorisation
+    submit: submission, file; depart: departure; renew: renewal; replace: replacement
+    attend: attendance; register: registration; enrol: enroll; apply: application; insure: insurance
+    injure: injury; cover: coverage; weigh: weight; tall: height; old: age, aged
+    long: length, duration; earn: income, salary; late: overdue; sick: ill, illness, sickness
+    defect: defective, faulty; enough: sufficient; member: membership; resident: residency
+    employ: employment; parent: parental; vacation: holiday; bike: bicycle; employee: staff, worker
+    item: stuff, belongings, goods, contents; lift: elevator; shop: store
+    bag: suitcase, luggage, baggage; parcel: package, shipment; licence: license; program: programme
+    percent: percentage; yearly: annual, annually; full: fully; automatic: automatically, auto
+    qualify: eligible, eligibility, entitled; limit: cap, maximum, max, window, deadline
+    child: children, kid, son, daughter, toddler, baby, boy, girl; consent: permission
+    sibling: brother, sister; dog: puppy; cat: kitten; taxi: cab; send: post, ship, mail, dispatch
+    repair: fix; refuse: deny, reject, decline; prior: previous; abroad: overseas, international
+    wage: wages; ticket: pass; pickup: collect, collection; someone: somebody; after: ago, since
     before: until, till, away, ahead, notice, advance
 """)
 _SENSES = {stem(word): stem(meaning) for word, meaning in _SYNONYMS.items()}

@@ -4,13 +4,21 @@ from pathlib import Path
 from guardrail import Guard
 
 HERE = Path(__file__).parent
-_ROOTS = (HERE / "policies", HERE.parent.parent / "benchmarks" / "corpus" / "practice")
+_ROOTS = (
+    HERE / "policies",
+    HERE.parents[1] / "policies",
+    HERE.parents[1] / "benchmarks" / "corpus" / "practice",
+    HERE.parents[1] / "benchmarks" / "natural_answers",
+)
+
+
+def folder(name):
+    return next(root / name for root in _ROOTS if (root / name).is_dir())
 
 
 @cache
 def guard(name):
-    folder = next((root / name for root in _ROOTS if (root / name).is_dir()), f"example:{name}")
-    return Guard(folder, draft=True, translator="embedded")
+    return Guard(folder(name), draft=True, translator="embedded")
 
 
 def check(policy, *turns):

@@ -160,3 +160,46 @@ LOANS = """
 )
 def test_a_number_of_somebody_else_or_of_another_time_is_no_fact(make_policy, said, verdict):
     assert Guard(make_policy(LOANS)).check(f"{said} Can I extend it?", "Yes.").verdict == verdict
+
+
+def test_an_answer_from_a_tool_result_is_not_outside():
+    call = {"id": "1", "type": "function", "function": {"name": "drafts", "arguments": "{}"}}
+    question = {"role": "user", "content": "Where are my drafts?"}
+    answer = {"role": "assistant", "content": "The first is in the folder, and the other is stale."}
+    looked_up = [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": '[{"age_days": 12}]'},
+    ]
+    assert guard("leave").check(messages=[question, answer]).verdict == "NO_TRANSLATIONS"
+    result = guard("leave").check(messages=[question, *looked_up, answer])
+    assert result.verdict == "TRANSLATION_AMBIGUOUS"
+
+
+CARS = """
+format: 1
+name: hire
+variables:
+  age: {type: int, unit: years, description: Age of the driver}
+  hire_days: {type: int, unit: days, description: Length of the car hire}
+  may_hire: {type: bool, role: outcome, description: The driver may hire the car}
+  credit_cap: {type: real, unit: USD, role: outcome, description: The largest credit}
+  credit: {type: real, unit: USD, role: outcome, description: The credit given}
+rules:
+  - {id: a, then: may_hire == (age >= 21)}
+  - {id: b, then: credit_cap == 600}
+  - {id: c, then: credit == hire_days * 10}
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "premise"),
+    [
+        ("Can I hire a car at 19?", "No, you need to be at least 21 to hire from us.", "age == 19"),
+        ("Can I hire at 19?", "No.", "age == 19"),
+        ("My hire is 3 days. My credit?", "$30.", "hire_days == 3"),
+    ],
+)
+def test_a_word_shared_with_a_longer_name_does_not_name_it(tmp_path, question, answer, premise):
+    (tmp_path / "policy.yaml").write_text(CARS, encoding="utf-8")
+    result = Guard(tmp_path, draft=True, translator="embedded").check(question, answer)
+    assert (result.verdict, [p.formula for p in result.premises]) == ("VALID", [premise])

@@ -193,15 +193,18 @@ def _counts(part: Part, index: int, term: Term) -> bool:
     if AGE in term.core:
         whom = label in senses.PARTIES | {CHILD} and part.tokens[index].bound != "=="
         return label == AGE or whom or (linked and not content(part.tokens[index + 1 : index + 2]))
-    if following & set(term.named):
-        return True
-    if _dimension(term.unit):
+    if linked and before[-1].word == "at" and not following & term.words:
+        return False  # "can I hire at 19?"
+    if _dimension(term.unit):  # the variable's name may stand for its unit: "15 credits"
         described = list(takewhile(lambda t: t.sense in term.words, part.tokens[index + 1 :]))
+        if any(t.word[-1] == "s" and (t.sense,) == term.named for t in described[:1]):
+            return True
         if any(units.canonical(t.word) == units.canonical(term.unit or "") for t in described):
             return True  # "8 free hours"
         named = {token.sense for token in before} >= set(term.named)
+        named &= label in (*term.named, sense(term.unit or ""))
         return (linked and named and not following) or (term.outcome and len(part.tokens) == 1)
-    if content(part.tokens[index + 1 : index + 2]):
+    if content(part.tokens[index + 1 : index + 2]) or following & set(term.named):
         return not term.words.isdisjoint(following)
     return label in term.named or (linked and label in term.words) or term.outcome
 
@@ -233,9 +236,11 @@ def _is_given(part: Part, index: int, term: Term, near: list[Token], named: Set[
         )
         events = {t.sense for t in verbs if t.word not in AUXILIARIES | senses.HAVING}
         return ways <= term.words and (not events or bool(events & (term.core | term.hints)))
+    if "had" in said & term.hints and said.intersection(term.named[:1]):
+        return True  # as its own examples put it: "I have had my licence for a year"
     if term.tenure:
         return _is_tenure(part, index, said)
-    if before == "for" and part.has({"had", "been"}) and (BEFORE in term.core or part.has({"had"})):
+    if before == "for" and (part.has({"had"}) or (part.has({"been"}) and BEFORE in term.core)):
         return False  # how long a thing has been had is neither its length nor the time left
     bounded = part.tokens[index].bound not in ("==", "~") or said & senses.LIMITS
     return bool(cues or bounded or part.subject == "you" or before == "after") or not (

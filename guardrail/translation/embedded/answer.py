@@ -9,15 +9,16 @@ from unicodedata import category
 from guardrail.english import senses
 from guardrail.english.clauses import plain, sentences
 from guardrail.english.words import AUXILIARIES, NEGATORS, SUBJECTS
-from guardrail.logic.tree import TRUE, Op, conjuncts, variables_in
+from guardrail.logic.tree import TRUE, Op, Var, conjuncts, variables_in
 from guardrail.readings import Claim, Clause, ClauseKind, Span
 from guardrail.translation.embedded.claims import Claims, Meant, Said
-from guardrail.translation.embedded.clause import Atom, Context, denial, read_clause
+from guardrail.translation.embedded.clause import ZERO, Atom, Context, denial, read_clause
 from guardrail.translation.embedded.customer import Customer
 from guardrail.translation.embedded.lexicon import Lexicon, content
 from guardrail.translation.embedded.parts import Part, Unread, parts
 
 MOST_CLAIMS = 50
+_NOTHING = ({"nothing"}, {"none"})  # in reply to "how much?"
 
 
 def needs_model(why: str) -> str:
@@ -41,7 +42,8 @@ class Answer:
             symbols = [i for i in range(end, following) if category(text[i]) == "So"]
             self._sentence((start, max(symbols, default=end - 1) + 1))
         names = variables_in(*(claim.then for claim in self.claims))
-        spelt = bool(names) and all(term.variable.name in names for term in self._question.asked)
+        asked = (*self._question.asked, *self._question.vague)
+        spelt = bool(names) and all(term.variable.name in names for term in asked)
         self._lost |= {"sure", "no"} <= {reply for _, reply in self._replies}
         for span, reply in self._replies:
             self._settle(span, reply, spelt)
@@ -98,14 +100,10 @@ class Answer:
 
     def _settle(self, span: Span, reply: str, spelt: bool) -> None:
         """A yes or no says what the question asked, unless other words spell it out."""
-        question, polar = self._question, self._question.polar
+        question, polar = self._question, self._question.polar(spelt)
         if reply == "sure" and spelt:
             self._other("courtesy", span)
-        elif (
-            polar is not None
-            and not self._customer.muddled
-            and not (reply == "sure" and self._lost)
-        ):
+        elif polar is not None and not (self._customer.muddled or (reply == "sure" and self._lost)):
             self._claim(Meant(denial(polar) if reply == "no" else polar, span=span))
         elif spelt and question.asked:  # it belongs with the words that spell it out
             first = self.claims[0]
@@ -126,9 +124,8 @@ class Answer:
             return []
         groups: list[list[Part]] = [[]]
         for part, is_polite in zip(found, polite, strict=True):
-            if part.links & senses.BREAKS or (
-                part.links & senses.CONDITIONS and "and" in part.links
-            ):
+            another_case = part.links & senses.CONDITIONS and "and" in part.links
+            if another_case or part.links & senses.BREAKS:
                 groups.append([])
             if is_polite and not part.links & senses.CONDITIONS:
                 self._other("courtesy", part.span)
@@ -141,12 +138,8 @@ class Answer:
         if not any(part.asks and not part.is_polite() for part in found):
             return False
         known = {w for term in self._lexicon.terms if not term.outcome for w in term.words}
-        known |= (
-            self._lexicon.background
-            | senses.POLITE
-            | senses.POLITE_TOO
-            | senses.senses("howmuch howlong or confirm share")
-        )
+        known |= self._lexicon.background | senses.POLITE | senses.POLITE_TOO
+        known |= senses.senses("howmuch howlong or confirm share")
         asking = (p for p in found if not p.is_polite())
         if any(
             p.has(NEGATORS) or not (p.asks and set() < content(p.tokens) <= known) for p in asking
@@ -189,7 +182,7 @@ class Answer:
         verbs = [word for word in words[1:] if word != "not"]
         if not words or words[0] not in SUBJECTS or len(verbs) != 1 or verbs[0] not in AUXILIARIES:
             return None
-        polar = self._question.polar
+        polar = self._question.polar()
         free = isinstance(polar, Op) and polar.op in ("==", "and")
         demands = not free and any(t.mode == "must" or t.charged for t in self._question.asked)
         if verbs[0] in senses.PAST | {"could", "should", "may", "can" if demands else "must"}:
@@ -197,6 +190,9 @@ class Answer:
         return "no" if "not" in words else "yes"
 
     def _atoms(self, part: Part) -> list[Atom]:
+        asked = self._question.asked
+        if [t.value for t in asked] == [None] and {*part.words} - {"just"} in _NOTHING:
+            return [Atom(asked[0], Op("==", (Var(asked[0].variable.name), ZERO)), 0)]
         limited = content(part.tokens) & senses.LIMITS
         extra = senses.EVERY if not part.has(senses.PARTICULAR) else frozenset()
         extra |= senses.SIDES if limited else frozenset()

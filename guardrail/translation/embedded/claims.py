@@ -54,7 +54,7 @@ class Claims:
                 raise Unread(_UNSCOPED)
             meant += self._statement(each, [], conditions)
         if replies:
-            if (polar := self.customer.question.polar) is None or "no" in replies:
+            if (polar := self.customer.question.polar()) is None or "no" in replies:
                 raise Unread(_UNSCOPED)
             meant += self._rule(polar, conditions)
             unmet = [a for a in conditions if not (a.bounded or a.formula in self.context.stated)]
@@ -102,7 +102,8 @@ class Claims:
         asserted = bool(part.links & senses.REASONS) or (part.finite and not said.outcomes)
         if asserted and not (particular or part.has(DEFINITE | {"a"})):
             raise Unread("it is not plain whom it is about")
-        if asserted and part.has(senses.INTENT | senses.CAN | senses.GET):
+        allowed = atom.token and not (stated or atom.bounded) and "can be" in " ".join(part.words)
+        if (asserted or allowed) and part.has(senses.INTENT | senses.CAN | senses.GET):
             raise Unread("it is not said to be so")
         if stated and (particular or atom.token):
             if isinstance(term.value, str) and atom.words - self.customer.told - term.core:

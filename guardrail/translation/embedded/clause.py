@@ -13,7 +13,7 @@ from guardrail.english.tokens import Token
 from guardrail.english.words import AUXILIARIES, FUNCTION_WORDS, NEGATORS, is_past
 from guardrail.logic.tree import Formula, Number, Op, Var, equals, negate
 from guardrail.translation.embedded import amounts
-from guardrail.translation.embedded.lexicon import Lexicon, Mode, Phrase, Term, content, mode_of
+from guardrail.translation.embedded.lexicon import Lexicon, Phrase, Term, act_of, content, mode_of
 from guardrail.translation.embedded.parts import Part, Unread
 
 ZERO = Number(Fraction(0))
@@ -28,7 +28,7 @@ class Atom:
     at: int  # the index of its last word in the clause
     words: frozenset[str] = frozenset()  # that named it
     token: Token | None = None  # its amount
-    mode: Mode = ""  # of the wording that named it
+    mode: str = ""  # of the wording that named it
     deniable: bool = True
     denied: bool = False
 
@@ -46,6 +46,7 @@ class Context:
     stated: Collection[Formula] = ()
     rival: bool = False  # take the other side of a close call
     close_call: bool = False
+    passed_over: tuple[Term, ...] = ()  # the other side of each
 
     def choose(self, terms: Sequence[Term]) -> Term:
         """Between two outcomes that the words fit equally, each reading takes one."""
@@ -53,6 +54,7 @@ class Context:
         if len(terms) > 2 or (len(terms) == 2 and not all(term.outcome for term in terms)):
             raise Unread("it could be about more than one variable")
         self.close_call |= len(terms) > 1
+        self.passed_over += (*terms[1:],)
         return terms[-1 if self.rival else 0]
 
 
@@ -147,7 +149,7 @@ class _Clause:
             terms = [t for t in self.lexicon.numbers if t not in used and outcomes >= t.outcome]
             if self.part.asks:  # a customer's figure is their own, unless they name the outcome
                 terms = [t for t in terms if not t.outcome or self.said.intersection(t.named)]
-            named = self.taken | self.lexicon.background
+            named = self.taken | self.lexicon.background | self.lexicon.each
             fits = amounts.fitting(self.part, index, terms, named, self.context.told)
             term = self.context.choose(amounts.best(fits, token, asked, self.context.stated))
             unasked = term.outcome and asked and term not in asked and not fits[term].cues
@@ -183,7 +185,8 @@ class _Clause:
             named = said & heads or implied or (sought and amounts.is_sought(part, term, cued))
             known = sought or spare <= term.words | amounts.also_known(term, None)
             if named and known and amounts.is_meant(part, term, context.told):
-                fits[term] = (len(said & term.words), len(said & own), len(context.told & own))
+                told = len(context.told & own)
+                fits[term] = (len(said & term.words), len(said & own), told, own <= said)
         best = [term for term in fits if term in context.asked or fits[term] == max(fits.values())]
         if not best or (sought and len(best) > 1):
             return
@@ -206,6 +209,8 @@ class _Clause:
                 return other.outcome and atom.term.value is True and atom.words <= other.core
             if not atom.term.outcome:
                 return other.outcome and atom.words <= other.core
+            if not other.outcome and self.part.asks and (grants or self.part.of_business):
+                return False
             if grants:
                 return atom.words <= set(other.named) and not other.charged
             return atom.words <= other.words
@@ -230,6 +235,8 @@ class _Clause:
         granted = mode == "can" or (part.flow == "get" and not mode)
         judged = mode == "must" if term.mode == "must" else granted
         qualifies = QUALIFY in term.core
+        if (mode == "must") == (term.mode == "must") and self._does(term):
+            return True
         if not spare <= term.words | (senses.SCHEMES if qualifies else set()):
             return False
         if any(phrase.negated for phrase in term.phrases[:1]):
@@ -248,17 +255,27 @@ class _Clause:
         whole = mode == "can" or (repeats and (mode or part.words[-1] in ("it", "one")))
         return judged and in_hand and bool(whole) and doing <= senses.senses("do go take")
 
+    def _does(self, term: Term) -> bool:
+        """Its own verb, with an object that was spoken of before: "you may keep them"."""
+        verb = act_of(self.part.tokens, False).verb
+        known = self.said | self.context.told | self.lexicon.background
+        told = set() if term in self.context.asked else self.context.told
+        spoken = self.content - self.taken | self.lexicon.outcome_words.intersection(told)
+        return spoken <= term.words | senses.THINGS and any(
+            (act.verb, act.ours) == (verb, self.part.of_business) and act.rest <= known
+            for act in term.acts
+        )
+
     def account_for_every_word(self, extra: Set[str]) -> None:
         part, lexicon, known = self.part, self.lexicon, {*extra, *self.taken}
         for term, token in ((atom.term, atom.token) for atom in self.atoms):
             known |= term.words | term.hints | amounts.also_known(term, token)
             known |= {QUALIFY, "howmuch", "howlong"} if term.outcome else set()
             known |= senses.SCHEMES if QUALIFY in term.core else set()
-            if token and term.outcome and term.charged:
-                known |= {f"per-{w}" for w in lexicon.things - lexicon.parties - senses.THINGS}
-        if {bool(a.term.value and a.term.past and not a.term.outcome) for a in self.atoms} == {
-            True
-        }:
+            whole = token and term.outcome and term.words.isdisjoint(senses.PERIODS)
+            known |= lexicon.each if whole and term.charged else set()
+        events = [a for a in self.atoms if a.term.value and a.term.past and not a.term.outcome]
+        if events and events == self.atoms:
             known.add(sense("recently"))
         known |= {CHILD} if part.subject == "third" else set()
         kinds = {atom.at + 1 for atom in self.atoms if not (atom.term.outcome or atom.token)}
@@ -286,17 +303,16 @@ class _Clause:
             denied = decided or self.atoms
         elif decided and (of_verb or words[index] == "nothing"):
             inner = any(following in a.words for a in after if not (a.term.outcome or a.token))
-            main = ["", *words][index] in AUXILIARIES and decided[0].at > index
+            judged = decided[0].at > index or mode_of(self.part.tokens[index + 1 : index + 3])
+            main = ["", *words][index] in AUXILIARIES and judged
             denied = [] if inner and not main else decided
         else:
             denied = [atom for atom in after if following in atom.words | atom.term.words]
             denied = [] if of_verb and len(after) > 1 else denied[:1]
         if len(denied) != 1 or denied[0].token or not denied[0].deniable:
             raise Unread("it is not plain what is denied")
-        opposite = replace(
-            denied[0], formula=denial(denied[0].formula), deniable=False, denied=True
-        )
-        self.atoms[self.atoms.index(denied[0])] = opposite
+        atom = replace(denied[0], formula=denial(denied[0].formula), deniable=False, denied=True)
+        self.atoms[self.atoms.index(denied[0])] = atom
 
 
 def denial(formula: Formula) -> Formula:
@@ -314,19 +330,15 @@ def check_outcome(part: Part, atom: Atom) -> None:
         raise Unread("it is not about what holds now")
     if not part.asks:
         modals = sum(word in senses.CAN for word in words)
-        permits = (
-            (term.mode == "can" or "may" in term.hints)
-            and modals == 1
-            and not (part.flow or qualifies)
-        )
+        permits = modals == 1 and not (part.flow or qualifies)
+        permits &= term.mode == "can" or "may" in term.hints
         if part.has({"should", "want"}) or (part.has({"may", "could"}) and not permits):
             raise Unread("it is hedged")
         least = atom.token and ["", *part.words][atom.at] == "from"
         if least or (part.has({"today"}) and mode != "can"):
             raise Unread("it says more than the variable does")
-    business = part.subject == ("you" if part.asks else "we")
     anyone = any(a.word == "any" and b.sense in senses.PARTIES for a, b in pairwise(part.tokens))
-    if anyone or (term.personal and part.has({"they"})) or (business and qualifies):
+    if anyone or (term.personal and part.has({"they"})) or (part.of_business and qualifies):
         raise Unread("it is about somebody else")
     if "must" in (atom.mode, term.mode):
         forbids = "must not" in " ".join(part.words) or {"must", "no"} <= set(part.words)

@@ -11,8 +11,8 @@ from guardrail.english.clauses import plain, sentences
 from guardrail.english.identifiers import without_identifiers
 from guardrail.english.senses import CHILD, CONDITIONS, QUALIFY, sense
 from guardrail.english.tokens import Token, tokens
-from guardrail.english.words import NEGATORS, is_past
-from guardrail.logic.tree import Formula, all_of, negate
+from guardrail.english.words import FUNCTION_WORDS, NEGATORS, is_past
+from guardrail.logic.tree import Formula, Var, all_of, negate
 from guardrail.readings import Premise
 from guardrail.translation.embedded import topic
 from guardrail.translation.embedded.clause import Atom, Context, check_outcome, read_clause
@@ -21,6 +21,7 @@ from guardrail.translation.embedded.lexicon import Lexicon, Term, content, mode_
 from guardrail.translation.embedded.parts import Part, Unread, parts
 
 MOST_CHARACTERS = 20_000  # of the customer's latest messages; what lies before them is unread
+_PRICED = senses.senses("howmuch fee rate")
 _ASKED_WITHIN = 600  # characters from the end of the assistant's message
 
 
@@ -32,12 +33,13 @@ class Question:
     on_policy: bool = False
     asked: list[Term] = field(default_factory=list)
     yes: list[Formula | None] = field(default_factory=list)  # what a yes says to each part of it
+    vague: list[Term] = field(default_factory=list)  # asked only if the answer spells it out
     unread: str = ""  # why, if it was not understood
     answered: bool = False
 
-    @property
-    def polar(self) -> Formula | None:
-        return self.yes[0] if len(self.yes) == 1 and not self.unread else None
+    def polar(self, spelt: bool = False) -> Formula | None:
+        plain = len(self.yes) == 1 and not self.unread and (spelt or not self.vague)
+        return self.yes[0] if plain else None
 
 
 class Customer:
@@ -113,7 +115,7 @@ class Customer:
         self._codes.update(code.lower() for code in blanked.split() if "@" not in code)
         prompt = self._prompt(before)
         question, self._barred = Question(), set()
-        correcting, self.fresh = False, not self._on_policy
+        correcting, self.fresh = False, not (self._on_policy or (prompt and "?" not in text))
         for sentence in sentences(text):
             start, end = sentence.span
             said = self._lexicon.tokens(flat[start:end], start)
@@ -187,18 +189,17 @@ class Customer:
     def _part(
         self, part: Part, question: Question, context: Context, correcting: bool
     ) -> list[Atom]:
-        if part.asks:
-            return self._ask(part, question, context)
         extra = self._idle_words(part) | (senses.CORRECTING if correcting else set())
         try:
+            if part.asks:
+                return self._ask(part, question, context)
             atoms = read_clause(part, self._lexicon, context, False, extra)
         except Unread:
-            if part.finite or not (part.has({"please"}) or content(part.tokens) & senses.HEADS):
+            sought = senses.HEADS | (self._lexicon.outcome_words if part.asks else set())
+            if part.finite or not (part.has({"please"}) or content(part.tokens) & sought):
                 raise
-            what = Token("what", part.span)  # "Price, please."
-            return self._ask(
-                replace(part, tokens=(what, *part.tokens), asks=True), question, context
-            )
+            opened = (*part.tokens, Token("what", part.span))  # "Price, please."
+            return self._ask(replace(part, tokens=opened, asks=True), question, context)
         happened = {sense(word) for word in part.words if is_past(word)} - extra
         if not atoms and (happened or part.has(NEGATORS | {"also"})):
             raise Unread("it is not plain what it says")
@@ -232,20 +233,28 @@ class Customer:
             context.asked = self._sole_permission(part)
         atoms = read_clause(part, self._lexicon, context, True, extra)
         decided = [atom for atom in atoms if atom.term.outcome]
+        if not (decided or open_ended) and (main := self._main_permission(part, atoms)):
+            question.put, question.vague = True, [main]
+            question.yes.append(Var(main.variable.name))
+            return atoms
         if not (decided or open_ended) or (open_ended and part.has({"where", "why"})):
             raise Unread("it cannot tell what is asked")
-        if not decided and any(atom.term.personal and not atom.token for atom in atoms):
+        said = content(part.tokens)
+        own = {a.term.value for a in atoms if a.term.personal and not (a.token or a.term.outcome)}
+        priced = open_ended and part.has({"is"}) and not part.has(senses.BESIDE | {"for"})
+        # "How much is membership?" does not say that they are a member.
+        understood = decided and not priced if True in own else decided or said & _PRICED
+        if own and not understood:
             raise Unread("it cannot tell what is asked")
         if not open_ended:
             for atom in decided:
                 check_outcome(part, atom)
-        if any(atom.token and part.has(senses.CAN) for atom in decided):
+        if any(atom.token and mode_of(part.tokens) == "can" for atom in decided):
             raise Unread("it cannot tell whether an amount is the most or just enough")
-        said = content(part.tokens)
         unnamed = any(a.term.value is None and not said & a.term.words for a in decided)
         if self.unread and unnamed and not (open_ended and part.flow):
             raise Unread("it may refer to words that were not read")
-        question.asked += [atom.term for atom in decided]
+        question.asked += [*(atom.term for atom in decided), *context.passed_over]
         question.put = True
         if not open_ended:
             several = len(decided) > 1 and not part.has(senses.CAN)
@@ -264,6 +273,19 @@ class Customer:
         if named or len(terms) != 1 or self.unread or QUALIFY not in content(part.tokens):
             return named
         return terms if self.heard & lexicon.outcome_words <= terms[0].words else []
+
+    def _main_permission(self, part: Part, atoms: list[Atom]) -> Term | None:
+        """With no other outcome spoken of, "can you do it?" may ask for the policy's first."""
+        main = next((t for t in self._lexicon.terms if t.outcome and t.value is True), None)
+        if not main or main.mode == "must" or main.charged:
+            return None
+        kinds = (atom.term.words for atom in atoms if atom.term.value is not True)
+        known = main.words.union(main.hints, *kinds, {"go", CHILD})
+        empty = FUNCTION_WORDS | senses.ADVERBS | senses.CAN | {"get"}
+        plain = all(t.amount or t.word in empty or t.sense in known for t in part.tokens)
+        asks = mode_of(part.tokens) == "can" or (part.of_business and part.has({"will", "would"}))
+        alone = self.heard & self._lexicon.outcome_words <= main.words | self._lexicon.fact_words
+        return main if asks and alone and plain else None
 
     def _reply(self, part: Part, prompt: Part) -> list[Atom]:
         """A few words in reply to the assistant mean what its question makes them mean."""

@@ -57,8 +57,8 @@ def _is_of_its_holder(part: Part, lead: Part, atom: Atom, lexicon: Lexicon) -> b
         return False
     if term.value is None and not lead.subject and part.words[0] in ("my", "the", "our"):
         verb = next((i for i, w in enumerate(part.words) if w in AUXILIARIES or is_past(w)), 0)
-        holder = content(part.tokens[:verb][-1:]) - term.words
-        timed = amounts.is_time(term) and not said & term.words - lexicon.things
+        holder = (whose := content(part.tokens[:verb][-1:])) - term.words
+        timed = amounts.is_time(term) and not said & term.words - lexicon.background - whose
         return not (
             holder & lexicon.fact_words - lexicon.things
             or (holder and timed and AGE not in term.core and not part.has({"for"}))

@@ -7,21 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from guardrail.english import senses, units
 from guardrail.english.clauses import plain
-from guardrail.english.senses import (
-    AFTER,
-    AGE,
-    BEFORE,
-    CHILD,
-    FREE,
-    GIVEN_BACK,
-    PARTICLES,
-    QUALIFY,
-    sense,
-)
+from guardrail.english.senses import AGE, BEFORE, CHILD, GIVEN_BACK, PARTICLES, QUALIFY, sense
 from guardrail.english.tokens import Token, tokens
 from guardrail.english.words import AUXILIARIES, FUNCTION_WORDS, NEGATORS, is_past, split_name
 from guardrail.policy.model import Variable, Vocabulary
@@ -39,6 +29,7 @@ _INSTANCES = re.compile(r"(?i)(?:,? \(?(?:such as|for example|e\.g\.|including),
 _AGENT = re.compile(
     r"(?i)(?:whether )?the (\w+(?:er|or|ant|ee|ist))(?:'s age| (?:may|must|can) (?!be\b)| is an? )"
 )
+_MODALS = senses.CAN | senses.MUST | {"will", "do", "does"}
 _UNIT_WORDS = frozenset(sense(word) for word in units.SPELLINGS if " " not in word)
 
 
@@ -51,6 +42,14 @@ class Phrase:
     mode: Mode = ""
     done: frozenset[str] = frozenset()  # its verbs in the past: "cancelled" is not "cancelling"
     deniable: bool = True  # "not a tourist" is not "a resident", nor "no jacket" "no clothing"
+
+
+class Act(NamedTuple):
+    """What a wording says can, must or will be done: "you may keep the hens"."""
+
+    verb: str
+    rest: set[str]
+    ours: bool  # the business does it
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +72,7 @@ class Term:
     unit: str | None = None
     purpose: frozenset[str] = frozenset()  # what a charge is for: one of these must be said
     tenure: bool = False  # how long the customer has been something
+    acts: tuple[Act, ...] = ()
 
     @property
     def outcome(self) -> bool:
@@ -92,8 +92,7 @@ class Lexicon:
         # Whom and what the policy is about. These words are at home in any clause.
         self.background = _background(vocabulary.values())
         self.parties = senses.PARTIES | _agents(vocabulary.values())
-        terms = [term for variable in vocabulary.values() for term in self._terms(variable)]
-        self.terms = terms
+        self.terms = terms = [term for each in vocabulary.values() for term in self._terms(each)]
         self.numbers = [term for term in self.terms if term.value is None]
         self.words = frozenset(word for term in terms for word in term.words)
         named = {word for term in terms if term.outcome for word in term.named}
@@ -103,6 +102,9 @@ class Lexicon:
         self.fact_words = {word for t in given for phrase in t.phrases for word in phrase.words}
         kinds = (t for t in terms if isinstance(t.value, str) and not t.outcome)
         self.things = self.background.union(*(p.words for term in kinds for p in term.phrases))
+        counts = (t.core for t in self.numbers if not (t.outcome or units.dimension(t.unit or "")))
+        single = self.things.difference(self.parties, senses.THINGS, *counts)
+        self.each = {f"per-{word}" for word in single}  # of which a case has only one
         self._by_word: dict[str, list[tuple[Term, Phrase]]] = {}
         for term in self.terms:
             for phrase in term.phrases:
@@ -142,6 +144,9 @@ class Lexicon:
         phrases += [self._phrase(words, typed=True) for words in said]
         phrases += [_opposite(self._phrase(words, typed=True)) for words in denials]
         term = self._term(variable, True, phrases, name, description, said, mode)
+        alike = (w for w in (description, *said) if (mode_of(w) == "must") == (mode == "must"))
+        acts = (act_of(words, not term.personal) for words in alike if not _is_negated(words))
+        term = replace(term, acts=tuple(act for act in acts if act.verb))
         if term.theirs:  # "you cancelled it"
             done = self._phrase(description, skip=doer)
             whole = [self._phrase(words, typed=True) for words in (name, description, *said)]
@@ -161,6 +166,12 @@ class Lexicon:
         counts = Counter(word for words in described.values() for word in content(words))
         shared = {word for word, count in counts.items() if count > 1} | content(name)
         general = [_read(text) for text in variable.phrases]
+        labels = [content(_read(split_name(label))) - shared for label in texts]
+        # An example that names a value, like "I caught a trout", lends its other words to all.
+        examples = (
+            content(said) for said in map(_read, variable.examples) if not _is_negated(said)
+        )
+        lent = {w for said in examples if any(set() < own <= said for own in labels) for w in said}
         for label, text in texts.items():
             own = _read(split_name(label))
             said = [_read(phrase) for phrase in variable.value_phrases.get(label, ())]
@@ -172,7 +183,8 @@ class Lexicon:
                 phrases += [self._phrase(w, skip=shared) for w in _alternatives(described[label])]
             sentence = described[label] or description
             others = [own, description, *general, *said]
-            yield self._term(variable, label, phrases, name, sentence, others, mode_of(sentence))
+            term = self._term(variable, label, phrases, name, sentence, others, mode_of(sentence))
+            yield replace(term, hints=term.hints | lent.difference(*labels))
 
     def _number(
         self,
@@ -186,22 +198,18 @@ class Lexicon:
         spoken = {token.sense for token in (*name, *description)}
         words = term.words | content(_read(variable.unit or ""))
         core = term.core | content(token for w in said[: len(variable.phrases)] for token in w)
-        core |= (
-            {BEFORE}
-            if any(t.word in ("remaining", "left") for t in (*name, *description))
-            else set()
-        )
+        core |= {BEFORE for token in (*name, *description) if token.word in ("remaining", "left")}
         lasts = unit and units.canonical(unit) in ("days", "weeks", "months", "years")
         tenure = bool(lasts and senses.TENURE & spoken) and not core & {AGE, BEFORE}
         if tenure and not term.outcome:
             core |= senses.senses("begin after work here")
         if "between" in spoken and BEFORE not in core and (ends := _split(description, "and")[1:]):
             later = content(ends[0]) - self.background  # "ago" counts from the first event
-            core, words = core - later | {AFTER}, words - later
+            core, words = core - later | {senses.AFTER}, words - later
         named = tuple(word for word in term.named if word not in _UNIT_WORDS) or term.named
         personal = bool(self.parties & spoken or tenure) and CHILD not in spoken
         past = any(is_past(token.word) for token in description) and not tenure
-        general = self.background | senses.CHARGES | senses.PERIODS | {FREE, sense("rate")}
+        general = self.background | senses.CHARGES | senses.PERIODS | senses.senses("free rate")
         return replace(
             term,
             words=words | core,
@@ -225,9 +233,7 @@ class Lexicon:
         mode: Mode,
     ) -> Term:
         (subject, verb), spoken = _subject(description), [token.word for token in description]
-        extra = [
-            token for words in said for token in words if not token.amount or value is not None
-        ]
+        extra = [t for words in said for t in words if not t.amount or value is not None]
         core = content([*name, *description]) | content(t for t in extra if is_past(t.word))
         personal = bool(subject & self.parties) and "'s" not in spoken[:3]
         return Term(
@@ -244,7 +250,7 @@ class Lexicon:
             mode=mode,
             personal=personal,
             past=is_past(verb) or (verb in ("has", "have") and any(map(is_past, spoken))),
-            theirs=not personal and is_past(verb) and verb not in AUXILIARIES,
+            theirs=not personal and is_past(verb) and verb not in AUXILIARIES and value is True,
             verb=verb,
         )
 
@@ -282,6 +288,14 @@ def mode_of(said: Iterable[Token]) -> Mode:
     return "can" if can else ""
 
 
+def act_of(said: Sequence[Token], ours: bool) -> Act:
+    modals = (i for i, token in enumerate(said) if token.word in _MODALS)
+    empty = FUNCTION_WORDS | senses.MARKS | senses.ADVERBS
+    after = [token for token in said[next(modals, len(said)) :] if token.word not in empty]
+    ours = {"we": True, "you": False}.get(said[0].word if said else "", ours)
+    return Act(after[0].sense if after else "", content(after[1:]), ours)
+
+
 def _read(text: str) -> list[Token]:
     return tokens(plain(text))
 
@@ -301,9 +315,10 @@ def _split(said: Sequence[Token], word: str) -> list[list[Token]]:
 
 
 def _alternatives(said: list[Token]) -> list[list[Token]]:
-    """There are two wordings in "it is clothing or shoes", where each choice is one word."""
+    """There are two wordings in "it is clothing or shoes", where the last choice is one word."""
     first, *rest = _split(said, "or")
-    if not first or _is_negated(first) or any(len(content(part)) > 1 for part in rest):
+    rest = [[token for token in part if token.word != "other"] for part in rest]
+    if not first or _is_negated(first) or any(len(content(part)) > 1 for part in rest[-1:]):
         return [said]
     return [first, *([*first[:-1], *part] for part in rest if part)]
 
@@ -341,9 +356,7 @@ def _background(variables: Iterable[Variable]) -> frozenset[str]:
         elif variable.type.kind == "bool" or variable.role == "outcome":
             named = content(_read(split_name(variable.name)))
             heads |= named if len(named) == 1 else named & (senses.BENEFITS | senses.CHARGES)
-    common = {
-        w for w, count in definite.items() if count > 1 or w not in names
-    } - senses.RESTRICTING
+    common = {w for w, n in definite.items() if n > 1 or w not in names} - senses.RESTRICTING
     return frozenset((common | parties | senses.THINGS | senses.senses("customer person")) - heads)
 
 

@@ -8,30 +8,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from guardrail.english import senses, units
+from guardrail.english import senses, units, words
 from guardrail.english.senses import CHILD, CONDITIONS, REASONS
 from guardrail.english.tokens import Token, tokens
-from guardrail.english.words import (
-    AGREEABLE,
-    AUXILIARIES,
-    FUNCTION_WORDS,
-    NEGATORS,
-    NO,
-    SUBJECTS,
-    YES,
-    is_past,
-    word_set,
-)
+from guardrail.english.words import AUXILIARIES, FUNCTION_WORDS, NEGATORS, SUBJECTS, is_past
 from guardrail.readings import Span
 
 MOST_WORDS = 150
 _ASKING = AUXILIARIES | senses.ASKING
 _REPLIES = {
     " ".join(token.word for token in tokens(phrase)): meaning
-    for meaning, phrases in (("sure", AGREEABLE), ("yes", YES), ("no", NO | {"i'm afraid not"}))
+    for meaning, phrases in (("sure", words.AGREEABLE), ("yes", words.YES), ("no", words.NO))
     for phrase in phrases
 }
-_SOFTENING = word_set("unfortunately sadly sorry just")
+_SOFTENING = words.word_set("unfortunately sadly sorry just")
 
 
 class Unread(Exception):
@@ -73,12 +63,16 @@ class Part:
                 break
         return ""
 
+    @property
+    def of_business(self) -> bool:
+        return self.subject == ("you" if self.asks else "we")
+
     @cached_property
     def flow(self) -> str:
         """Whether the customer is said to "pay" or to "get"."""
         leads = SUBJECTS | AUXILIARIES | {"not", "to", "only", "still"}
         if any(b in senses.PAY and a in leads for a, b in pairwise(self.words)):
-            return "get" if self.subject == ("you" if self.asks else "we") else "pay"
+            return "get" if self.of_business else "pay"
         return "get" if self.has(senses.GET) else ""
 
     @cached_property
@@ -93,9 +87,11 @@ class Part:
         said = _MANNER_IDIOMS.sub(lambda found: found[0].split()[-1], " ".join(self.words))
         if said in ("just", "got it", "oh no", "how are you"):
             return True
-        words = [w for w in said.split() if w not in FUNCTION_WORDS or w in ("can", "will", "must")]
+        telling = [
+            w for w in said.split() if w not in FUNCTION_WORDS or w in ("can", "will", "must")
+        ]
         offer = said.startswith(tuple(senses.OFFERS))
-        meant = {senses.sense(w) for w in words if not (offer and w in _OFFERED)}
+        meant = {senses.sense(w) for w in telling if not (offer and w in _OFFERED)}
         if said.startswith(("here is", "here are")):
             return meant <= senses.INTRODUCING | senses.senses("here applies")
         if meant & senses.FEELINGS and not AUXILIARIES.intersection(self.words[2:]):

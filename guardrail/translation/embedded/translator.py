@@ -37,12 +37,9 @@ class EmbeddedTranslator:
 
     def _is_elsewhere(self, conversation: Conversation, customer: Customer, answer: Answer) -> bool:
         polite = all(clause.kind in ("courtesy", "question") for clause in answer.others)
-        if (
-            customer.pending
-            or customer.premises
-            or customer.cut
-            or (polite and not customer.unread)
-        ):
+        # Tool results are not read, and the answer may be a ruling on one.
+        unseen = customer.cut or any(message.role == "tool" for message in conversation.history)
+        if customer.pending or customer.premises or unseen or (polite and not customer.unread):
             return False
         return topic.is_elsewhere(
             self._lexicon, conversation.question, conversation.answer, customer.fresh
