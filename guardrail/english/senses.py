@@ -35,7 +35,7 @@ IDIOMS = _table("""
     not can: unable, prohibited, forbidden, banned, off limits
     not qualify: ineligible
     not must: optional, unnecessary
-    not: no longer
+    not: no longer, yet to
     not can: too late to
     not get: too late for
     ok: is fine, be fine, are fine

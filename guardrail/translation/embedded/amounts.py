@@ -236,8 +236,9 @@ def _is_given(part: Part, index: int, term: Term, near: list[Token], named: Set[
         )
         events = {t.sense for t in verbs if t.word not in AUXILIARIES | senses.HAVING}
         return ways <= term.words and (not events or bool(events & (term.core | term.hints)))
-    if "had" in said & term.hints and said.intersection(term.named[:1]):
-        return True  # as its own examples put it: "I have had my licence for a year"
+    held = term.tenure and sense("held") in term.core and said.intersection(term.named[:1])
+    if held and before == "for" and "have had" in " ".join(part.words):
+        return True  # "I have had my licence for a year"
     if term.tenure:
         return _is_tenure(part, index, said)
     if before == "for" and (part.has({"had"}) or (part.has({"been"}) and BEFORE in term.core)):

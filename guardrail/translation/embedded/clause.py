@@ -184,7 +184,8 @@ class _Clause:
             implied = priced and (cued or said & own or in_hand or (pays and sought))
             named = said & heads or implied or (sought and amounts.is_sought(part, term, cued))
             known = sought or spare <= term.words | amounts.also_known(term, None)
-            if named and known and amounts.is_meant(part, term, context.told):
+            needed = sought and self.mode == "must" and not (term.charged or "must" in term.hints)
+            if named and known and not needed and amounts.is_meant(part, term, context.told):
                 told = len(context.told & own)
                 fits[term] = (len(said & term.words), len(said & own), told, own <= said)
         best = [term for term in fits if term in context.asked or fits[term] == max(fits.values())]
@@ -232,6 +233,9 @@ class _Clause:
 
     def _stands_for(self, term: Term, spare: Set[str]) -> bool:
         part, said, mode, asked = self.part, self.said, self.mode, self.context.asked
+        spoken = (t.sense for t in part.tokens if t.word != "be")
+        if term.mode != "must" and ("to", QUALIFY) in pairwise(spoken):
+            mode = "can"  # what is demanded before "to qualify" is something else
         granted = mode == "can" or (part.flow == "get" and not mode)
         judged = mode == "must" if term.mode == "must" else granted
         qualifies = QUALIFY in term.core

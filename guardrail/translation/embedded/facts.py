@@ -91,7 +91,8 @@ def _is_in_its_time(part: Part, lead: Part, atom: Atom, words: list[str], lexico
         chosen |= sense("want") in term.hints and term.value is not True
         return bool(chosen or (beside and not term.past) or active)
     verbs = [b for a, b in pairwise(words) if is_past(b) and (a in SUBJECTS or b in AUXILIARIES)]
-    if not verbs or term.past or senses.ACQUIRING.issuperset(map(sense, verbs)):
+    still = term.tenure and verbs == ["had"] and "have had" in " ".join(words)
+    if still or not verbs or term.past or senses.ACQUIRING.issuperset(map(sense, verbs)):
         return "were" not in words or lead.subject != "i"
     if term.value is None:
         own = all(sense(verb) in term.words or verb == "did" for verb in verbs)
