@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from guardrail.conversation import Conversation
 from guardrail.logic.tree import variables_in
@@ -37,8 +38,9 @@ class EmbeddedTranslator:
 
     def _is_elsewhere(self, conversation: Conversation, customer: Customer, answer: Answer) -> bool:
         polite = all(clause.kind in ("courtesy", "question") for clause in answer.others)
-        # Tool results are not read, and the answer may be a ruling on one.
-        unseen = customer.cut or any(message.role == "tool" for message in conversation.history)
+        # What was looked up for the customer is not read, and the answer may be a ruling on it.
+        turns = dropwhile(lambda message: message.role != "user", conversation.history)
+        unseen = customer.cut or any(message.role == "tool" for message in turns)
         if customer.pending or customer.premises or unseen or (polite and not customer.unread):
             return False
         return topic.is_elsewhere(
