@@ -6,16 +6,20 @@ import json
 import tempfile
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from guardrail.errors import GuardrailError, InputError, UnavailableError
 from guardrail.files import read_bytes, write_atomically
 from guardrail.pipeline import Pipeline
 from guardrail.policy.model import Policy, digest
+from guardrail.results import Result
 from guardrail.transcripts.columns import plain
 from guardrail.transcripts.times import from_unix
 from guardrail.transcripts.turns import Turn
@@ -68,7 +72,9 @@ class Checker:
             return {"error": f"{turn.place}: {turn.error}"}
         facts = self._facts(turn)
         try:
-            result = self.pipeline.check(messages=turn.messages[: turn.index + 1], facts=facts)
+            said = turn.messages[: turn.index + 1]
+            logged = self._logged(turn)
+            result = self.pipeline.check(messages=said, facts=facts) if logged is None else logged
         except GuardrailError as error:
             if not isinstance(error, InputError) or any(d.file for d in error.diagnostics):
                 raise  # the run's trouble, such as a model that is down: a rerun tries again
@@ -81,6 +87,15 @@ class Checker:
             outcome["warnings"].append(_UNDATED)
         outcome["warnings"] += filter(None, [turn.warning])
         return outcome
+
+    def _logged(self, turn: Turn) -> Result | None:
+        """What a model read under this very policy is worth more than a reading without one."""
+        if turn.logged and not self.facts and not self.pipeline.reader.named:
+            with suppress(ValidationError):
+                result = Result.model_validate(turn.logged)
+                if result.policy == self.pipeline.stamp and result.translator != self.translator:
+                    return result
+        return None
 
     def _facts(self, turn: Turn) -> dict[str, Any]:
         """Today's clock never judges an old conversation: it is the record's time, or unknown."""

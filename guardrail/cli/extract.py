@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -74,6 +75,7 @@ def extract(
     from guardrail.onboarding.extraction import folder, updating
     from guardrail.onboarding.extraction.drafting import Drafter
 
+    model = model or os.environ.get("GUARDRAIL_MODEL") or None
     own = ("policy.yaml", "scenarios.yaml", "review.json", "cases.yaml", "tool-shapes.json")
     check_outputs(
         [requests, *(out / name for name in own)],

@@ -32,6 +32,7 @@ class Turn:
     expected: Verdict | None = None
     warning: str | None = None  # why its `expected` was left out
     said: str = ""  # a digest of the messages up to the answer
+    logged: Any = None  # the result that a decision log holds for it
 
     @property
     def answer(self) -> str:
@@ -78,6 +79,7 @@ def turns_of(parts: Iterable[Transcript], calendar: Calendar) -> list[list[Turn]
                     time=(time := part.times.get(message.position)),
                     moment=calendar.moment(time),
                     said=said,
+                    logged=(part.record or {}).get("result"),
                 )
                 turns.append(turn)
         failed = [Turn(part.id, part.place, part.error)] if part.error else None

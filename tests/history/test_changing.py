@@ -172,3 +172,17 @@ def test_the_server_reloads(copy_example, edit):
         (folder / "policy.yaml").write_text("format: [")
         assert httpx2.post(f"{url}/reload").status_code == 409
         assert httpx2.post(f"{url}/check", json=record).json()["verdict"] == "INVALID"
+
+
+def test_a_report_on_the_log_keeps_what_the_model_read(
+    run, bot, plain, tmp_path, copy_example, edit
+):
+    bot.will(self_reading("No, that ship has sailed"))
+    ask(Guard("example:leave").wrap(plain, log=(log := tmp_path / "log.jsonl"), observe=True))
+
+    def verdicts(policy, *options):
+        return json.loads(run("batch", policy, log, "--json", *options).out)["verdicts"]
+
+    assert verdicts("example:leave")["VALID"] == 1
+    assert not verdicts("example:leave", "--translator", "embedded").get("VALID")
+    assert not verdicts(edit(copy_example("leave"), *SOONER)).get("VALID")
