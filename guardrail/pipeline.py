@@ -116,7 +116,7 @@ class Pipeline:
     ) -> tuple[Result, Evidence]:
         known = self.authorizer.origins.for_answer(facts, conversation)
         shown, plain = self._as_read(conversation)
-        translator = self._reader(gateway)
+        translator = ModelTranslator(self._brief, gateway) if gateway else self.translator()
         readings = self._checked(translator.read(shown), shown, plain, conversation.answer)
         evidence = self._with_facts(translator.name, readings, known)
         result = self.decide(evidence)
@@ -183,19 +183,12 @@ class Pipeline:
             "rules": [rule.id for rule in decision.rules],
         }
 
-    def estimate(
-        self, messages: Iterable[RawMessage], gateway: Gateway | None = None
-    ) -> tuple[int, int]:
+    def estimate(self, messages: Iterable[RawMessage]) -> tuple[int, int]:
         """The requests, and about how many tokens, that checking the last message sends first."""
-        return self._reader(gateway).estimate(
-            self._as_read(conversation_of(None, None, messages))[0]
-        )
+        return self.translator().estimate(self._as_read(conversation_of(None, None, messages))[0])
 
     def translator(self) -> Translator:
         return ModelTranslator(self._brief, self.gateway) if self.gateway else self._embedded
-
-    def _reader(self, gateway: Gateway | None) -> Translator:
-        return ModelTranslator(self._brief, gateway) if gateway else self.translator()
 
     @property
     def gateway(self) -> Gateway | None:

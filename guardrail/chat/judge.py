@@ -67,9 +67,8 @@ class Judge:
                 "the shadow of `%s` has other variables, and is dropped", self.policy.name
             )
             shadow = None
-        facts = self.facts
         judge = Judge(pipeline, self.handling, self._log, None, shadow)
-        judge.facts = facts  # one that no longer fits is refused with each request
+        judge.facts = self.facts  # one that no longer fits is refused with each request
         return judge
 
     def merged(self, *sources: Any) -> Facts:
@@ -109,9 +108,7 @@ class Judge:
         action = sternest(text, calls)
         action = "block" if last and action == "rewrite" else action
         attempt = Attempt(answer=answer, action=action, **found)
-        shadow = self.shadow and self._in_shadow(self.shadow, turn, attempt, evidence, reader)
-        more = {"shadow": shadow, "usage": reader.usage if reader else Usage()}
-        return self.record(turn, attempt.model_copy(update=more), evidence)
+        return self._conclude(turn, attempt, evidence, reader)
 
     def check(self, turn: Turn, conversation: Conversation) -> Attempt:
         """An answer that has already been given. Raises what `judge` would have blocked for."""
@@ -121,10 +118,16 @@ class Judge:
             result, evidence = self.pipeline.examine(conversation, turn.facts, reader)
         finally:
             conversation_id.reset(restore)
-        action, usage = self.handling.of_result(result), reader.usage if reader else Usage()
-        attempt = Attempt(answer=conversation.answer, action=action, result=result, usage=usage)
+        action = self.handling.of_result(result)
+        attempt = Attempt(answer=conversation.answer, action=action, result=result)
+        return self._conclude(turn, attempt, evidence, reader)
+
+    def _conclude(
+        self, turn: Turn, attempt: Attempt, evidence: Evidence | None, reader: Gateway | None
+    ) -> Attempt:
         shadow = self.shadow and self._in_shadow(self.shadow, turn, attempt, evidence, reader)
-        return self.record(turn, attempt.model_copy(update={"shadow": shadow}), evidence)
+        more = {"shadow": shadow, "usage": reader.usage if reader else Usage()}
+        return self.record(turn, attempt.model_copy(update=more), evidence)
 
     def _in_shadow(
         self,

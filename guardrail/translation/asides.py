@@ -24,9 +24,10 @@ class Standing:
 
     def __init__(self, texts: Iterable[str], proved: Iterable[Quantity]) -> None:
         text = "\n".join(texts)
-        self._said = [end for found in (*quantities(text), *proved) for end in ends(found)]
+        read = quantities(text)
+        self._said = [end for found in (*read, *proved) for end in ends(found)]
         # JSON and other languages give a number without a unit that code can read.
-        named = {found.span[0] + n for found in quantities(text) if found.unit for n in (0, 1)}
+        named = {found.span[0] + n for found in read if found.unit for n in (0, 1)}
         self._bare = {found.value for found in numerals(text) if found.span[0] not in named}
         self._bare |= {found.value for found in self._said if found.unit is None}
 

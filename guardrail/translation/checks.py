@@ -24,7 +24,9 @@ from guardrail.policy.model import Vocabulary
 from guardrail.readings import Claim, Clause, ClauseKind, Reading, Span
 from guardrail.translation import asides
 from guardrail.translation.heard import (
+    NOWHERE,
     Heard,
+    borrowed,
     described_in,
     elsewhere,
     heard_in,
@@ -70,7 +72,7 @@ class _Checker:
         heard = (
             h for span in self.sentence_spans for h in heard_in(self.answer, span, self.english)
         )
-        self.numbers = [h for h in heard if h.quantity.span != (0, 0)]
+        self.numbers = [h for h in heard if h.quantity.span != NOWHERE]
         self.number_spans = [heard.quantity.span for heard in self.numbers]
         leading = (0 if part.item else index for index, part in enumerate(self.sentences))
         self.lead_ins = list(accumulate(leading, max))
@@ -115,9 +117,8 @@ class _Checker:
         quote, context = self.answer[span[0] : span[1]], self._context(span)
         own = self._numbers_in(span)
         near = self._numbers_in(*context)
-        far = [*self.numbers, *self.premises.stated, *self.asked]
-        far += described_in(self.vocabulary, claim.then, claim.when)
-        heard = [*own, *implied_in(quote), *(replace(h, borrowed=True) for h in (*near, *far))]
+        meant = described_in(self.vocabulary, claim.then, claim.when)
+        heard = [*own, *implied_in(quote), *borrowed(near), *self._borrowable, *meant]
         claimed, supposed = self._grounding(heard), self._grounding(heard)
         try:
             # What is said to be enough is the customer's own fact, as exact as they gave it.
@@ -308,9 +309,11 @@ class _Checker:
         return [self.numbers[i] for span in spans for i in touching(span, self.number_spans)]
 
     @cached_property
-    def asked(self) -> list[Heard]:
+    def _borrowable(self) -> list[Heard]:
+        """The numbers of the whole answer, the premises and the question."""
         question = plain(self.conversation.question)
-        return elsewhere(heard_in(question, None, self.english)) + implied_in(question)
+        asked = elsewhere(heard_in(question, None, self.english)) + implied_in(question)
+        return borrowed([*self.numbers, *self.premises.stated, *asked])
 
     @cached_property
     def _customers(self) -> asides.Standing:

@@ -86,6 +86,10 @@ def implied_in(text: str) -> list[Heard]:
     ]
 
 
+def borrowed(heard: Iterable[Heard]) -> list[Heard]:
+    return [replace(each, borrowed=True) for each in heard]
+
+
 def elsewhere(heard: Iterable[Heard]) -> list[Heard]:
     """Numbers of another text, moved off this one's offsets."""
     return [

@@ -55,15 +55,15 @@ class Brief:
 
     def says_nothing(self, answer: str) -> bool:
         """It only greets, or asks for a fact in the policy's own words, so it needs no model."""
-        parts = [plain(sentence.text) for sentence in sentences(answer)]
-        if "".join(answer.split()) != "".join("".join(s.text.split()) for s in sentences(answer)):
+        parts = [sentence.text for sentence in sentences(answer)]
+        if "".join(answer.split()) != "".join("".join(parts).split()):
             return False
         return all(
             wording.only_greets(part)
             or (
                 (about := wording.asked_about(part)) is not None and self._askable.issuperset(about)
             )
-            for part in parts
+            for part in map(plain, parts)
         )
 
     def opening(self, conversation: Conversation) -> Opening:

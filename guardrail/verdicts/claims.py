@@ -66,16 +66,12 @@ def decide_meets(inquiry: Inquiry, claim: Claim, premises: Sequence[Premise]) ->
     fact = decide_statement(inquiry, replace(claim, when=None, kind="statement"), premises)
     if fact.verdict is not Verdict.VALID:
         return fact
-    others = yielding(inquiry, apart_from(premises, variables_in(claim.then)), [claim.when])
-    own = [
-        premise
-        for premise in premises
-        if premise not in apart_from([premise], variables_in(claim.then))
-    ]
+    names = variables_in(claim.then)
+    apart = apart_from(premises, names)
+    others, own = yielding(inquiry, apart, [claim.when]), [p for p in premises if p not in apart]
     framed = FramedClaim(inquiry, claim, [*others, *own])
     if inquiry.possible(*framed.given):
         # A fact may be a range, as with "about a year", and all of it has to be enough.
-        names = variables_in(claim.then)
         try:
             short = inquiry.witness(formulas(framed.premises), TRUE, claim.when, names)
         except Undetermined:
