@@ -27,6 +27,7 @@ from guardrail.chat.log import DecisionLog
 from guardrail.chat.loop import APIS, Exchange, Options
 from guardrail.chat.report import Attempt, JudgedCall, Turn
 from guardrail.conversation import ToolCall, read_messages
+from guardrail.english.markup import without_reasoning
 from guardrail.guard import Guard, StrPath
 
 
@@ -153,6 +154,8 @@ class _Call:
                 self._latest = ModelResponse(result=[AIMessage(text)])
             elif not getattr(first, "tool_calls", None):  # no unchecked reasoning beside the answer
                 first.content, first.additional_kwargs = text or "", {}
+            elif (checked := without_reasoning(first.text)) != first.text:
+                first.content = checked
         first = self._latest.result[0]
         calls = [[call["name"], call["args"]] for call in getattr(first, "tool_calls", ())]
         first.response_metadata["guardrail"] = report.public() | ({"calls": calls} if calls else {})

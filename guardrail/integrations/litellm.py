@@ -58,7 +58,10 @@ class PolicyGuardrail(CustomGuardrail):
             return inputs
         judge, turn = self._judge, Turn(enforced=self._judge.handling.holds)
         model = str(request_data.get("model"))
-        texts = [without_reasoning(text) for text in inputs.get("texts") or ()]  # it is not checked
+        texts = list(inputs.get("texts") or ())
+        # Reasoning is not checked. LiteLLM sends a stream on unedited, so the judge blocks that.
+        if not request_data.get("stream"):
+            texts = [without_reasoning(text) for text in texts]
         try:
             metadata = request_data.get("metadata") or request_data.get("litellm_metadata") or {}
             options = Options.take({"guardrail": metadata.get("guardrail")})

@@ -84,3 +84,14 @@ def test_the_providers_own_tools_are_not_run_twice_or_unauthorized(bot):
         agent(bot, GuardMiddleware(guard_for("refund-agent")), tools=hosted).invoke(
             {"messages": REQUEST}
         )
+
+
+def test_inline_reasoning_beside_a_call_is_not_delivered(bot):
+    def look_up() -> str:
+        """Look the employee up."""
+        return "{}"
+
+    bot.will(Says([f"<think>{WRONG}</think>{RIGHT}"], calls=[("look_up", {})]), RIGHT)
+    made = agent(bot, GuardMiddleware(guard_for("leave")), tools=[look_up])
+    _, calling, result, _ = made.invoke({"messages": ASKING})["messages"]
+    assert (calling.text, result.name) == (RIGHT, "look_up")

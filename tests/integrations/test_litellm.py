@@ -49,3 +49,19 @@ def test_inline_reasoning_is_not_delivered(bot, through):
     bot.will(f"<think>Hm.</think><think>{WRONG}</think>{RIGHT}")
     guardrail = PolicyGuardrail("example:leave", translator="embedded")
     assert through(guardrail, ASKING).content == RIGHT
+
+
+def test_a_stream_with_inline_reasoning_is_blocked(bot):
+    guardrail = PolicyGuardrail("example:leave", translator="embedded")
+
+    async def streamed():
+        request = {"model": "openai/bot", "messages": ASKING, "stream": True}
+        stream = await litellm.acompletion(**request, base_url=bot.url, api_key="key")
+        step = OpenAIChatCompletionsHandler().process_output_streaming_response
+        chunks = await step([chunk async for chunk in stream], guardrail, request_data=request)
+        return "".join(chunk.choices[0].delta.content or "" for chunk in chunks)
+
+    bot.will(RIGHT, f"<think>{WRONG}</think>{RIGHT}")
+    assert asyncio.run(streamed()) == RIGHT
+    with pytest.raises(ModifyResponseException):
+        asyncio.run(streamed())
